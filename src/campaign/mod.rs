@@ -1,0 +1,1 @@
+//! Many cases on many cores, and the grouping of what they find.

@@ -1,0 +1,72 @@
+//! The parts of a JVM that a case may need, and that a user may leave out.
+
+use std::fmt;
+
+macro_rules! features {
+    ($($variant:ident $name:literal $doc:literal,)*) => {
+        /// Something that an unfinished JVM may lack.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Feature {$(#[doc = $doc] $variant,)*}
+
+        impl Feature {
+            /// Every feature.
+            pub const ALL: &[Feature] = &[$(Feature::$variant),*];
+
+            /// The name that `--without` takes.
+            pub fn name(self) -> &'static str {
+                match self {$(Feature::$variant => $name,)*}
+            }
+
+            /// What it covers.
+            pub fn summary(self) -> &'static str {
+                match self {$(Feature::$variant => $doc,)*}
+            }
+        }
+    };
+}
+
+features! {
+    FormatChecks "format-checks" "Rejecting malformed class files",
+    Verifier "verifier" "Rejecting code that does not verify",
+    Loaders "loaders" "User-defined class loaders",
+    Reflection "reflection" "Class objects and their methods",
+    Threads "threads" "More than one thread",
+    Invokedynamic "invokedynamic" "Method types, method handles, call sites and dynamic constants",
+    Subroutines "subroutines" "The instructions jsr and ret",
+    Unloading "unloading" "Garbage collection of class loaders",
+}
+
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A set of features.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Features(u16);
+
+impl Features {
+    /// Whether the set holds a feature.
+    pub fn contains(self, feature: Feature) -> bool {
+        self.0 & 1 << feature as u16 != 0
+    }
+
+    /// Adds a feature.
+    pub fn insert(&mut self, feature: Feature) {
+        self.0 |= 1 << feature as u16;
+    }
+
+    /// The features in the set.
+    pub fn iter(self) -> impl Iterator<Item = Feature> {
+        Feature::ALL.iter().copied().filter(move |&feature| self.contains(feature))
+    }
+}
+
+impl FromIterator<Feature> for Features {
+    fn from_iter<I: IntoIterator<Item = Feature>>(features: I) -> Features {
+        let mut set = Features::default();
+        features.into_iter().for_each(|feature| set.insert(feature));
+        set
+    }
+}

@@ -1,0 +1,150 @@
+//! A case is class loaders, the classes that they can find, and steps to take with them.
+//! Running one gives a [`Trace`].
+
+mod feature;
+mod loader;
+pub mod probe;
+pub mod text;
+mod trace;
+
+pub use feature::{Feature, Features};
+pub use loader::{Delegation, Loader, LoaderId, Quirk, Storage};
+pub use trace::{ClassId, End, Event, Outcome, StepTrace, Thrown, Trace, Value};
+
+use crate::classfile::model::Source;
+use crate::classfile::{Text, WriteError};
+use crate::rules::Rule;
+
+/// One test of a JVM.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Case {
+    /// What the case is about, for its reader.
+    pub about: String,
+    /// What its author says of it.
+    pub intent: Intent,
+    /// The user-defined loaders; see [`LoaderId::user`].
+    pub loaders: Vec<Loader>,
+    /// The class files.
+    pub classes: Vec<ClassEntry>,
+    /// What to do, in order. A step that throws does not stop the later ones.
+    pub steps: Vec<Step>,
+}
+
+/// What the author of a case, a person or the generator, says that it does. The reference is held
+/// against this, so it is never derived from the reference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Intent {
+    /// Nothing is claimed.
+    #[default]
+    Unstated,
+    /// Every class passes format checking and verification. Anything else may go wrong.
+    WellFormed,
+    /// No rule of loading, linking or initialization is broken.
+    Valid,
+    /// The case breaks this rule or, if the rule has no error class, relies on it. It breaks no
+    /// other rule of format checking or verification.
+    Shows(Rule),
+    /// The case stands just on the legal side of this rule: it does not break it, nor any rule of
+    /// format checking or verification.
+    Twin(Rule),
+}
+
+impl Intent {
+    /// The rule that the case is about.
+    pub fn rule(self) -> Option<Rule> {
+        match self {
+            Intent::Shows(rule) | Intent::Twin(rule) => Some(rule),
+            Intent::Unstated | Intent::WellFormed | Intent::Valid => None,
+        }
+    }
+}
+
+/// A class file, and where it can be found.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ClassEntry {
+    /// The name under which it is found, in internal form. The file may claim another.
+    pub name: Text,
+    /// The loaders that find it, and each define their own class from it. Never the bootstrap or
+    /// platform loader.
+    pub loaders: Vec<LoaderId>,
+    /// Whether it is found only after a [`Step::Supply`].
+    pub late: bool,
+    /// The file.
+    pub source: Source,
+}
+
+impl ClassEntry {
+    /// A class file that one loader finds from the start.
+    pub fn new(loader: LoaderId, name: impl Into<Text>, source: impl Into<Source>) -> ClassEntry {
+        ClassEntry { name: name.into(), loaders: vec![loader], late: false, source: source.into() }
+    }
+}
+
+/// A name, and the loader that is asked for it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Request {
+    /// The initiating loader.
+    pub loader: LoaderId,
+    /// A binary name in internal form, or an array descriptor.
+    pub name: Text,
+}
+
+/// A static method with the descriptor `()V`, which the class itself declares.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    /// Its class.
+    pub class: Request,
+    /// Its name.
+    pub method: Text,
+}
+
+/// One action of a case. Each step that names a class first loads it as [`Step::Load`] does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Loads a class, as `Class.forName(name, false, loader)` does. Gives [`Outcome::Class`].
+    Load(Request),
+    /// Verifies and prepares a class, and does not initialize it.
+    Link(Request),
+    /// Initializes a class, as `Class.forName(name, true, loader)` does.
+    Init(Request),
+    /// Links the class, finds the method whatever its access, initializes the class, and calls it.
+    Call(Call),
+    /// Has the loader define its own class file of this name, late or not, without first looking
+    /// for a loaded class. Gives [`Outcome::Class`].
+    Define(Request),
+    /// Lets the loader find its late class file of this name from now on.
+    Supply(Request),
+    /// Loads two classes, in order. Gives [`Outcome::Same`].
+    Same(Request, Request),
+    /// Sets the context class loader for the later steps, in all threads. It starts as the
+    /// application loader.
+    Context(LoaderId),
+    /// Replaces a user-defined loader with a fresh one like it, and collects garbage. Gives
+    /// [`Outcome::Unloaded`] for the old one. Loaders that delegate to the old one keep it.
+    Renew(LoaderId),
+    /// Loads and links each class in order, then makes the calls at once, each in its own thread.
+    /// Gives [`Outcome::Threads`]. After a deadlock the case ends.
+    Threads(Vec<Call>),
+}
+
+/// A case with the bytes of its class files, ready to run.
+#[derive(Clone, Debug)]
+pub struct Assembled<'a> {
+    /// The case.
+    pub case: &'a Case,
+    /// The bytes of each of [`Case::classes`].
+    pub bytes: Vec<Vec<u8>>,
+}
+
+impl Case {
+    /// Writes the class files.
+    pub fn assemble(&self) -> Result<Assembled<'_>, WriteError> {
+        let bytes = self.classes.iter().map(|class| class.source.to_bytes());
+        Ok(Assembled { case: self, bytes: bytes.collect::<Result<_, _>>()? })
+    }
+
+    /// A user-defined loader of the case.
+    pub fn loader(&self, id: LoaderId) -> Option<&Loader> {
+        self.loaders.get(id.user_index()?)
+    }
+}

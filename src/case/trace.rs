@@ -1,0 +1,181 @@
+//! What running a case shows: data that every target can give, and no messages.
+
+use std::fmt;
+
+use super::LoaderId;
+use crate::classfile::Text;
+
+/// What happened in one run of a case.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Trace {
+    /// One entry for each step that finished.
+    pub steps: Vec<StepTrace>,
+    /// Why there are no more.
+    pub end: End,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum End {
+    /// Every step was taken, or the last one deadlocked.
+    #[default]
+    Finished,
+    /// The target died, or answered with nonsense. The text is for people.
+    Crashed(String),
+    /// The target did not answer in time.
+    TimedOut,
+    /// The run cannot be judged, as when it reaches a limit. The text says why.
+    Inconclusive(String),
+}
+
+/// What happened in one step.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StepTrace {
+    /// The calls to the probe, in order, each with its thread: 0, or in a
+    /// [`Step::Threads`](super::Step::Threads) the position of the call counted from 1.
+    pub events: Vec<(u8, Event)>,
+    /// How the step ended.
+    pub outcome: Outcome,
+}
+
+/// A call to the [probe](super::probe).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Event {
+    /// An initializer started. The loader is known if the probe was given a Class.
+    Begin(Text, Option<LoaderId>),
+    /// An initializer reached its end.
+    End,
+    /// A value was recorded.
+    Log(Value),
+}
+
+/// A class at run time. A renewed loader has the id of the one that it replaced.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ClassId {
+    /// Its name in internal form, or its descriptor if it is an array class.
+    pub name: Text,
+    /// Its defining loader.
+    pub loader: LoaderId,
+}
+
+/// A recorded value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// An int.
+    Int(i32),
+    /// A long.
+    Long(i64),
+    /// The bits of a float, with every NaN as `Float.floatToIntBits` gives it.
+    Float(u32),
+    /// The bits of a double, with every NaN as `Double.doubleToLongBits` gives it.
+    Double(u64),
+    /// The null reference.
+    Null,
+    /// A String, by its contents.
+    String(Text),
+    /// A Class, by the class that it stands for.
+    Class(ClassId),
+    /// A Throwable.
+    Thrown(Thrown),
+    /// Any other object, by its class. A method handle's is `java/lang/invoke/MethodHandle`.
+    Instance(ClassId),
+}
+
+/// A Throwable, by its exact class.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Thrown {
+    /// The name of its class in internal form.
+    pub class: Text,
+    /// The class of its cause, only for an ExceptionInInitializerError (JVMS 5.5).
+    pub cause: Option<Text>,
+}
+
+/// How a step, or one thread of it, ended.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// Normally, with no result.
+    Done,
+    /// With this class.
+    Class(ClassId),
+    /// With two classes that are, or are not, the same.
+    Same(bool),
+    /// With the old loader gone, or still there.
+    Unloaded(bool),
+    /// Abruptly.
+    Threw(Thrown),
+    /// With an outcome for each thread.
+    Threads(Vec<Outcome>),
+    /// Never: this thread waits for ever.
+    Deadlocked,
+}
+
+impl fmt::Display for ClassId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{}", self.name, self.loader)
+    }
+}
+
+impl fmt::Display for Thrown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dotted = |name: &Text| name.to_string().replace('/', ".");
+        f.write_str(&dotted(&self.class))?;
+        self.cause.iter().try_for_each(|cause| write!(f, " caused by {}", dotted(cause)))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Int(value) => write!(f, "{value}"),
+            Value::Long(value) => write!(f, "{value}L"),
+            Value::Float(bits) => write!(f, "{:?}f", f32::from_bits(*bits)),
+            Value::Double(bits) => write!(f, "{:?}d", f64::from_bits(*bits)),
+            Value::Null => f.write_str("null"),
+            Value::String(text) => write!(f, "\"{text}\""),
+            Value::Class(class) => write!(f, "class {class}"),
+            Value::Thrown(thrown) => thrown.fmt(f),
+            Value::Instance(class) => write!(f, "instance of {class}"),
+        }
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Event::Begin(name, None) => write!(f, "begin {name}"),
+            Event::Begin(name, Some(loader)) => write!(f, "begin {name}@{loader}"),
+            Event::End => f.write_str("end"),
+            Event::Log(value) => write!(f, "log {value}"),
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Outcome::Done => f.write_str("ok"),
+            Outcome::Class(class) => write!(f, "ok {class}"),
+            Outcome::Same(true) => f.write_str("same class"),
+            Outcome::Same(false) => f.write_str("different classes"),
+            Outcome::Unloaded(true) => f.write_str("unloaded"),
+            Outcome::Unloaded(false) => f.write_str("not unloaded"),
+            Outcome::Threw(thrown) => write!(f, "throws {thrown}"),
+            Outcome::Threads(outcomes) => {
+                let each: Vec<_> = outcomes.iter().map(Outcome::to_string).collect();
+                f.write_str(&each.join(" | "))
+            }
+            Outcome::Deadlocked => f.write_str("deadlocked"),
+        }
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            End::Finished => f.write_str("finished"),
+            End::Crashed(how) => write!(f, "crashed: {how}"),
+            End::TimedOut => f.write_str("timed out"),
+            End::Inconclusive(why) => write!(f, "inconclusive: {why}"),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Taking apart names and descriptors (JVMS 4.2, 4.3). Malformed ones give arbitrary pieces.
+
+/// The field descriptors of a method descriptor's parameters, then its return descriptor.
+#[derive(Clone)]
+pub struct Parameters<'a>(&'a [u8]);
+
+/// Splits a method descriptor.
+pub fn parameters(descriptor: &[u8]) -> Parameters<'_> {
+    Parameters(descriptor.get(1..).unwrap_or_default())
+}
+
+impl<'a> Parameters<'a> {
+    /// The return descriptor, `V` for void.
+    pub fn result(mut self) -> &'a [u8] {
+        self.by_ref().for_each(drop);
+        self.0.get(1..).unwrap_or_default()
+    }
+}
+
+impl<'a> Iterator for Parameters<'a> {
+    type Item = &'a [u8];
+
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let element = dimensions(self.0);
+        let last = match self.0.get(element)? {
+            b')' => return None,
+            b'L' => memchr::memchr(b';', self.0)?,
+            _ => element,
+        };
+        let (parameter, rest) = self.0.split_at(last + 1);
+        self.0 = rest;
+        Some(parameter)
+    }
+}
+
+/// How many local variables or operand stack entries a value of this type takes. Void takes none.
+pub fn slots(descriptor: &[u8]) -> usize {
+    match descriptor {
+        b"V" => 0,
+        b"J" | b"D" => 2,
+        _ => 1,
+    }
+}
+
+/// How many slots a method's parameters take, not counting `this`.
+pub fn parameter_slots(descriptor: &[u8]) -> usize {
+    parameters(descriptor).map(slots).sum()
+}
+
+/// The number of array dimensions of a field descriptor or class name.
+pub fn dimensions(descriptor: &[u8]) -> usize {
+    descriptor.iter().take_while(|&&byte| byte == b'[').count()
+}
+
+/// The class or interface name that a field descriptor mentions (4.3.2).
+pub fn mentioned(descriptor: &[u8]) -> Option<&[u8]> {
+    descriptor[dimensions(descriptor)..].strip_prefix(b"L")?.strip_suffix(b";")
+}
+
+/// The package of a binary name in internal form; empty for the unnamed package.
+pub fn package(name: &[u8]) -> &[u8] {
+    &name[..memchr::memrchr(b'/', name).unwrap_or(0)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_name_may_hold_a_parenthesis() {
+        let descriptor = b"(J[[La)b;[D)Lc;";
+        assert_eq!(parameters(descriptor).collect::<Vec<_>>(), [&b"J"[..], b"[[La)b;", b"[D"]);
+        assert_eq!(parameters(descriptor).result(), b"Lc;");
+        assert_eq!(parameter_slots(descriptor), 4);
+    }
+}

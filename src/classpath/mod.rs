@@ -1,0 +1,1 @@
+//! Classes out of directories, archives and JDK images.

@@ -1,0 +1,165 @@
+//! The one source of every decision that the generator makes.
+
+use std::ops::{Range, RangeInclusive};
+
+/// The choices that made one case. Replaying them makes it again; the shrinker edits them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    /// Each choice, in order. Zero is always the simplest.
+    pub values: Vec<u32>,
+    /// Runs of choices that made one element, inner ones before those that enclose them.
+    pub spans: Vec<Range<usize>>,
+}
+
+enum Feed<'a> {
+    Random(fastrand::Rng),
+    Bytes(&'a [u8]),
+    Replay(&'a [u32]),
+}
+
+/// A recorded stream of choices, fed by a seed, a fuzzer's bytes or an earlier record. Once a
+/// finite feed runs out, every choice is zero.
+pub struct Choices<'a> {
+    feed: Feed<'a>,
+    record: Record,
+}
+
+impl<'a> Choices<'a> {
+    fn new(feed: Feed<'a>) -> Choices<'a> {
+        let record = Record { values: Vec::with_capacity(1024), spans: Vec::with_capacity(256) };
+        Choices { feed, record }
+    }
+
+    /// The choices of case `number` of a seed, which depend on nothing else.
+    pub fn seeded(seed: u64, number: u64) -> Choices<'a> {
+        // Mixed one after the other, so that neighbouring seeds share no cases.
+        let base = fastrand::Rng::with_seed(seed).u64(..);
+        Choices::new(Feed::Random(fastrand::Rng::with_seed(base ^ number).fork()))
+    }
+
+    /// Choices read from a fuzzer's input, a byte for most of them.
+    pub fn from_bytes(bytes: &'a [u8]) -> Choices<'a> {
+        Choices::new(Feed::Bytes(bytes))
+    }
+
+    /// The choices of a [`Record`], edited or not.
+    pub fn replay(values: &'a [u32]) -> Choices<'a> {
+        Choices::new(Feed::Replay(values))
+    }
+
+    /// What has been chosen.
+    pub fn into_record(self) -> Record {
+        self.record
+    }
+
+    /// A choice from `0..=max`. `skew` maps an even draw from `0..=spread` onto it.
+    fn draw(&mut self, max: u32, spread: u32, skew: impl FnOnce(u32) -> u32) -> u32 {
+        let value = match &mut self.feed {
+            Feed::Random(rng) => skew(rng.u32(..=spread)),
+            Feed::Bytes(bytes) => {
+                let width = (32 - spread.leading_zeros()).div_ceil(8) as usize;
+                let (taken, rest) = bytes.split_at(width.min(bytes.len()));
+                *bytes = rest;
+                let raw = taken.iter().fold(0, |raw, &byte| raw << 8 | u64::from(byte));
+                skew((raw % (u64::from(spread) + 1)) as u32)
+            }
+            Feed::Replay(values) => values.split_off_first().map_or(0, |&value| value.min(max)),
+        };
+        self.record.values.push(value);
+        value
+    }
+
+    /// A number in a range; the start is the simplest.
+    pub fn range(&mut self, range: RangeInclusive<u32>) -> u32 {
+        let max = range.end().saturating_sub(*range.start());
+        range.start() + self.draw(max, max, |value| value)
+    }
+
+    /// A position in a list of `length` elements, or 0 if it is empty.
+    pub fn index(&mut self, length: usize) -> usize {
+        self.range(0..=length.saturating_sub(1) as u32) as usize
+    }
+
+    /// True `numerator` times in `denominator`. False is the simpler.
+    pub fn chance(&mut self, numerator: u32, denominator: u32) -> bool {
+        let first_true = denominator.saturating_sub(numerator).max(1);
+        self.draw(1, denominator.saturating_sub(1), |value| u32::from(value >= first_true)) == 1
+    }
+
+    /// One element of a list that is not empty; the first is the simplest.
+    pub fn pick<'t, T>(&mut self, options: &'t [T]) -> &'t T {
+        &options[self.index(options.len())]
+    }
+
+    /// A position in `weights`, chosen in proportion to them. A zero weight is never chosen,
+    /// unless all are zero.
+    pub fn weighted(&mut self, weights: &[u32]) -> usize {
+        let total: u32 = weights.iter().sum();
+        let last = weights.len().saturating_sub(1) as u32;
+        let chosen = self.draw(last, total.saturating_sub(1), |mut ticket| {
+            let passed = weights.iter().take_while(|&&weight| {
+                ticket.checked_sub(weight).map(|rest| ticket = rest).is_some()
+            });
+            (passed.count() as u32).min(last)
+        }) as usize;
+        // A replay may name an option that is not open now.
+        (chosen..weights.len()).chain(0..chosen).find(|&at| weights[at] > 0).unwrap_or(0)
+    }
+
+    /// Marks the choices that `make` draws as one element, which the shrinker may delete or zero.
+    pub fn span<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.mark();
+        let made = make(self);
+        self.close(mark);
+        made
+    }
+
+    /// Starts a span, for code that cannot lend the stream to a closure.
+    pub fn mark(&self) -> usize {
+        self.record.values.len()
+    }
+
+    /// Ends the span that started at `mark`.
+    pub fn close(&mut self, mark: usize) {
+        self.record.spans.push(mark..self.mark());
+    }
+
+    /// Calls `element` up to `most` times, `mean` on average. It asks "one more?" before each, so
+    /// that deleting an element's span leaves its neighbours as they were.
+    pub fn repeat(&mut self, mean: u32, most: usize, mut element: impl FnMut(&mut Self)) {
+        for _ in 0..most {
+            let mark = self.mark();
+            if !self.chance(mean, mean + 1) {
+                break;
+            }
+            element(self);
+            self.close(mark);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample(choices: &mut Choices) -> Vec<usize> {
+        let mut drawn = vec![choices.weighted(&[0, 5, 0, 1])];
+        choices.repeat(20, 50, |choices| drawn.push(choices.range(3..=70_000) as usize));
+        drawn
+    }
+
+    #[test]
+    fn a_record_replays_whatever_fed_it() {
+        for mut choices in [Choices::seeded(1, 2), Choices::from_bytes(&[5, 9, 1, 2, 3, 7, 200])] {
+            let drawn = sample(&mut choices);
+            assert!(drawn.len() > 1);
+            assert_eq!(sample(&mut Choices::replay(&choices.into_record().values)), drawn);
+        }
+    }
+
+    #[test]
+    fn an_empty_feed_gives_the_simplest_open_choices() {
+        assert_eq!(sample(&mut Choices::from_bytes(&[])), [1]);
+        assert_eq!(sample(&mut Choices::replay(&[])), [1]);
+    }
+}

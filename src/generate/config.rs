@@ -1,0 +1,39 @@
+//! What the generator may make, and the shape of its recipes.
+
+use super::Choices;
+use crate::case::{Case, Features};
+use crate::rules::{Release, Rule};
+
+/// Limits on generated cases.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Config {
+    /// The release for whose specification intents are stated. It caps class file versions.
+    pub release: Release,
+    /// Features that no case may need.
+    pub without: Features,
+    /// If not empty, every case shows one of these rules or is the twin of one.
+    pub only: Vec<Rule>,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config { release: Release::LATEST, without: Features::default(), only: Vec::new() }
+    }
+}
+
+/// The side of a rule's boundary on which a case stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// It breaks the rule or, if the rule has no error class, relies on it.
+    Defect,
+    /// It is the nearest case that does not.
+    Twin,
+}
+
+/// A way to make cases about one rule. The same choices give a defect and its twin.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    pub rule: Rule,
+    /// Gives `None` where the configuration leaves no room for the rule.
+    pub make: fn(&mut Choices, &Config, Side) -> Option<Case>,
+}

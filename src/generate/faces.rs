@@ -1,0 +1,1 @@
+//! The generator as a proptest strategy and as an `Arbitrary` type.

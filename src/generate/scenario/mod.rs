@@ -1,0 +1,1 @@
+//! Cases about loaders, linking and initialization (JVMS chapter 5).

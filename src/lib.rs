@@ -1,0 +1,35 @@
+//! A property-based conformance harness for JVM class loading.
+//!
+//! A module uses only those that are declared before it.
+
+pub mod rules;
+
+pub mod classfile;
+
+pub mod verify;
+
+#[cfg(feature = "classpath")]
+pub mod classpath;
+
+pub mod case;
+
+pub mod runtime;
+
+#[cfg(feature = "classpath")]
+pub mod audit;
+
+pub mod generate;
+
+pub mod target;
+
+pub mod oracle;
+
+#[cfg(feature = "cli")]
+pub mod campaign;
+
+#[cfg(feature = "cli")]
+pub mod report;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;

@@ -1,0 +1,8 @@
+//! The `classcheck` binary.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    classcheck::cli::main()
+}

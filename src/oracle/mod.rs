@@ -1,0 +1,1 @@
+//! Judges traces: by invariants, by intent, and against the reference.

@@ -1,0 +1,3 @@
+//! HotSpot's deviations in verification.
+
+deviations! {}

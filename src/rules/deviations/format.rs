@@ -1,0 +1,3 @@
+//! HotSpot's deviations in format checking and derivation.
+
+deviations! {}

@@ -1,0 +1,1 @@
+//! The things that run cases: the reference, and real JVMs.
