@@ -128,6 +128,18 @@ impl Op {
         &EFFECTS[self as usize]
     }
 
+    /// Whether it has a branch offset: a conditional branch, `goto`, `jsr` or a switch.
+    #[inline]
+    pub fn jumps(self) -> bool {
+        matches!(
+            self.operands(),
+            Operands::Branch
+                | Operands::WideBranch
+                | Operands::TableSwitch
+                | Operands::LookupSwitch
+        )
+    }
+
     /// Whether the next instruction can follow it directly. After `jsr` it cannot.
     #[inline]
     pub fn falls_through(self) -> bool {

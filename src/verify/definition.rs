@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
+use super::{Fault, MAX_CLASS_SIZE};
 use crate::classfile::{self, ClassFile, Text, Version, descriptor, flags};
 
 /// Where a class was defined. The numbers mean nothing here but for being equal or not.
@@ -116,12 +117,16 @@ fn hash(name: &[u8], descriptor: &[u8]) -> u32 {
 }
 
 impl Members {
-    pub(super) fn new(file: &ClassFile, members: &[classfile::Member]) -> Members {
+    pub(super) fn new(file: &ClassFile, members: &[classfile::Member]) -> Result<Members, Fault> {
         let utf8 = |index| file.utf8(index).unwrap_or_default();
-        // Members often share a descriptor, and a hostile class could repeat a huge one.
         let size = members.iter().map(|m| utf8(m.name).len() + utf8(m.descriptor).len()).sum();
+        if size > MAX_CLASS_SIZE {
+            return Err(Fault::refusal(
+                "the members' names and descriptors pass the limit of 64 MiB",
+            ));
+        }
         let mut text = Vec::with_capacity(size);
-        let entries = members.iter().zip(0..).map(|(member, index)| {
+        let entries = members.iter().zip(0..=u16::MAX).map(|(member, index)| {
             let (name, descriptor) = (utf8(member.name), utf8(member.descriptor));
             let at = text.len() as u32;
             text.extend_from_slice(name);
@@ -138,7 +143,7 @@ impl Members {
         let mut entries: Box<[Entry]> = entries.collect();
         entries.sort_unstable_by_key(|entry| entry.hash);
         let any_flags = members.iter().fold(0, |any, member| any | member.flags);
-        Members { entries, text: text.into(), any_flags }
+        Ok(Members { entries, text: text.into(), any_flags })
     }
 
     fn declared(&self, entry: &Entry) -> Declared<'_> {
@@ -149,7 +154,21 @@ impl Members {
 
     /// The member with this name and descriptor.
     pub fn get(&self, name: &[u8], descriptor: &[u8]) -> Option<Declared<'_>> {
-        let hash = hash(name, descriptor);
+        self.find(hash(name, descriptor), name, descriptor)
+    }
+
+    /// Each member here, with the member of `other` that has the same name and descriptor.
+    pub fn shared_with<'m>(
+        &'m self,
+        other: &'m Members,
+    ) -> impl Iterator<Item = (Declared<'m>, Declared<'m>)> {
+        self.entries.iter().filter_map(|entry| {
+            let own = self.declared(entry);
+            Some((own, other.find(entry.hash, own.name, own.descriptor)?))
+        })
+    }
+
+    fn find(&self, hash: u32, name: &[u8], descriptor: &[u8]) -> Option<Declared<'_>> {
         let first = self.entries.partition_point(|entry| entry.hash < hash);
         let alike = self.entries[first..].iter().take_while(|entry| entry.hash == hash);
         alike

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use crate::classfile::Text;
+use crate::classfile::{Tag, Text};
 use crate::rules::{ErrorClass, Rule};
 
 /// A broken rule, with its place and reason. One word wide, so that results stay small.
@@ -81,6 +81,50 @@ impl Fault {
         }))
     }
 
+    /// Not a verdict: the class is past a limit, which the message names, and was not judged.
+    #[cold]
+    pub fn refusal(message: impl fmt::Display) -> Fault {
+        Fault::new(Rule::LIMIT, message)
+    }
+
+    /// Whether this is a [`Fault::refusal`].
+    pub fn is_refusal(&self) -> bool {
+        self.rule == Rule::LIMIT
+    }
+
+    /// The fault of an index that names none of the `kinds` of constant.
+    #[cold]
+    pub(super) fn wrong_constant(
+        rule: Rule,
+        index: u16,
+        found: Option<Tag>,
+        kinds: &[Tag],
+    ) -> Fault {
+        let kinds: Vec<_> = kinds.iter().map(|kind| format!("{kind:?}")).collect();
+        let (kinds, found) = (kinds.join(" or "), Fault::describe(index, found));
+        Fault::new(rule, format_args!("expected {kinds}, found {found}"))
+    }
+
+    pub(super) fn describe(index: u16, found: Option<Tag>) -> String {
+        found.map_or_else(
+            || format!("the invalid index #{index}"),
+            |tag| format!("{tag:?} #{index}"),
+        )
+    }
+
+    /// Says in which structure the fault lies.
+    #[cold]
+    pub(super) fn within(mut self, structure: impl fmt::Display) -> Fault {
+        self.0.message = format!("{structure}: {}", self.message);
+        self
+    }
+
+    #[cold]
+    pub(super) fn in_method(mut self, name: &[u8], descriptor: &[u8]) -> Fault {
+        self.0.method = Some((name.into(), descriptor.into()));
+        self
+    }
+
     /// Reports the fault with another error class.
     pub fn with_error(mut self, error: ErrorClass) -> Fault {
         self.0.error = error;
@@ -103,7 +147,7 @@ impl Fault {
         match &self.0.class {
             None => {
                 self.0.class = Some(place.class);
-                self.0.method = place.method;
+                self.0.method = self.0.method.take().or(place.method);
                 self.0.offset = place.offset;
             }
             Some(class) if *class == place.class => {}

@@ -3,13 +3,19 @@
 //! A class goes from bytes to [`Parsed`] to [`Derived`], and a [`Verifier`] then checks its code.
 //! Other classes are seen only through an [`Environment`].
 
+mod code;
 mod definition;
+mod derive;
 mod fault;
+mod format;
 
 use std::sync::Arc;
 
+pub use code::Verifier;
 pub use definition::{Declared, Definition, Members, Origin};
+pub use derive::Derived;
 pub use fault::{Details, Fault, Mismatch, MismatchRow, Place};
+pub use format::{MAX_CLASS_SIZE, Parsed, check_module};
 
 /// The defining loader of the class being checked.
 pub trait Environment {

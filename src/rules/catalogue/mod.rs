@@ -46,6 +46,16 @@ struct Row {
 pub struct Rule(&'static Row);
 
 impl Rule {
+    /// Not in the catalogue: stands in for a rule where an input is too large to be judged.
+    pub const LIMIT: Rule = Rule(&Row {
+        id: "limit",
+        section: "4.11",
+        phase: Phase::Verification,
+        error: None,
+        versions: (45, u16::MAX),
+        summary: "The class is past one of classcheck's own limits, and was not judged.",
+    });
+
     /// The whole catalogue, in the order of a class's life.
     pub fn all() -> impl Iterator<Item = Rule> + Clone {
         [format::TABLE, code::TABLE, lifecycle::TABLE].into_iter().flatten().copied()

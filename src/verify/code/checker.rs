@@ -1,0 +1,200 @@
+//! Verification by type checking (JVMS 4.10.1).
+
+use super::Method;
+use super::constraints::Listing;
+use super::stackmap::{Declared, StackMap};
+use super::types::Type;
+use crate::rules::Rule;
+use crate::verify::fault::{fail, require};
+use crate::verify::{Fault, Mismatch, MismatchRow};
+
+/// How many rows of a frame a diagnostic shows, besides the faulty one.
+const SHOWN_SLOTS: usize = 12;
+
+/// The part of a type state that can differ from the current frame's as control leaves it.
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// The exception that replaces the operand stack on the way to a handler.
+    caught: Option<Type>,
+    this_uninitialized: bool,
+}
+
+impl Method<'_, '_> {
+    /// `mergedCodeIsTypeSafe`
+    pub(super) fn type_check(
+        &mut self,
+        listing: &Listing,
+        map: &mut StackMap,
+    ) -> Result<(), Fault> {
+        self.read_frames(listing, map)?;
+        let mut reachable = true;
+        let mut next_range = if listing.handlers.is_empty() { u32::MAX } else { 0 };
+        for (position, &insn) in listing.instructions.iter().enumerate() {
+            self.offset = Some(insn.offset);
+            if let Some(declared) = map.at(position) {
+                if reachable {
+                    self.jump(listing, map, position)?;
+                }
+                self.enter(map, declared);
+            } else {
+                require!(
+                    reachable,
+                    FRAME_MISSING,
+                    "an instruction after an unconditional branch has no frame"
+                );
+            }
+            self.check_operands(insn)?;
+
+            // A handler that accepted these locals once need not be asked again.
+            let this_uninitialized = self.frame.this_uninitialized;
+            if !listing.handlers.is_empty() && (self.locals_changed || insn.offset >= next_range) {
+                self.satisfy_handlers(listing, map, insn.offset, this_uninitialized)?;
+                next_range = listing.next_range(insn.offset);
+                self.locals_changed = false;
+            }
+            self.apply(listing, insn)?;
+            // Only top accepts a local both before and after a constructor call, which is the
+            // exception frame that 4.10.1.9 gives `invokespecial`.
+            if std::mem::take(&mut self.just_initialized) {
+                self.satisfy_handlers(listing, map, insn.offset, this_uninitialized)?;
+            }
+            self.for_each_target(listing, insn, |method, target| {
+                method.jump(listing, map, target)
+            })?;
+            reachable = insn.op.falls_through();
+        }
+        require!(!reachable, CODE_FALLS_OFF_END, "execution runs past the last instruction");
+        Ok(())
+    }
+
+    fn enter(&mut self, map: &StackMap, declared: &Declared) {
+        self.frame.locals.clear();
+        self.frame.locals.extend_from_slice(&map.locals[declared.locals.clone()]);
+        self.frame.stack.clear();
+        self.frame.stack.extend_from_slice(&map.stacks[declared.stack.clone()]);
+        self.frame.this_uninitialized = declared.this_uninitialized;
+        self.locals_changed = true;
+    }
+
+    /// `instructionSatisfiesHandlers`
+    fn satisfy_handlers(
+        &mut self,
+        listing: &Listing,
+        map: &StackMap,
+        offset: u32,
+        this_uninitialized: bool,
+    ) -> Result<(), Fault> {
+        self.cx.spend(listing.handlers.len())?;
+        for handler in listing.covering(offset) {
+            self.arrive(
+                listing,
+                map,
+                handler.target,
+                Arrival { caught: Some(handler.caught), this_uninitialized },
+            )?;
+        }
+        Ok(())
+    }
+
+    fn jump(&mut self, listing: &Listing, map: &StackMap, target: usize) -> Result<(), Fault> {
+        self.arrive(
+            listing,
+            map,
+            target,
+            Arrival { caught: None, this_uninitialized: self.frame.this_uninitialized },
+        )
+    }
+
+    /// `targetIsTypeSafe`
+    fn arrive(
+        &mut self,
+        listing: &Listing,
+        map: &StackMap,
+        target: usize,
+        arrival: Arrival,
+    ) -> Result<(), Fault> {
+        let offset = listing.instructions[target].offset;
+        let Some(declared) = map.at(target) else {
+            let role = if arrival.caught.is_some() { "handler" } else { "branch target" };
+            fail!(FRAME_MISSING, "the {role} at offset {offset} has no frame");
+        };
+        let expected = [&map.locals[declared.locals.clone()], &map.stacks[declared.stack.clone()]];
+        let stack =
+            if arrival.caught.is_some() { arrival.caught.as_slice() } else { &self.frame.stack };
+        let found = [&self.frame.locals[..], stack];
+        self.cx.spend(1 + (expected[0].len() + expected[1].len()) / 8)?;
+
+        let mut faulty = None;
+        if found[1].len() == expected[1].len() {
+            'search: for part in 0..2 {
+                if found[part].starts_with(expected[part]) {
+                    continue;
+                }
+                for (slot, &to) in expected[part].iter().enumerate() {
+                    let from = found[part].get(slot).copied().unwrap_or(Type::TOP);
+                    if !self.cx.is_assignable(from, to)? {
+                        faulty = Some((part, slot, from, to));
+                        break 'search;
+                    }
+                }
+            }
+            if faulty.is_none() && (declared.this_uninitialized || !arrival.this_uninitialized) {
+                return Ok(());
+            }
+        }
+
+        let (depth, declared_depth) = (found[1].len(), expected[1].len());
+        let (rule, problem) = match faulty {
+            _ if depth != declared_depth => (
+                Rule::FRAME_STACK_DEPTH,
+                format!("declares {declared_depth} operand slot(s), and there are {depth}"),
+            ),
+            Some((part, slot, from, to)) => {
+                let (from, to) = (self.cx.show(from), self.cx.show(to));
+                (
+                    Rule::FRAME_MISMATCH,
+                    format!("expects {to} in {} {slot}, which holds {from}", PARTS[part]),
+                )
+            }
+            None => (
+                Rule::FRAME_THIS_UNINITIALIZED,
+                "takes `this` to be initialized, and it is not".into(),
+            ),
+        };
+        let fault = Fault::new(rule, format_args!("the frame at offset {offset} {problem}"));
+        let rows = self.side_by_side(expected, found, faulty.map(|(part, slot, ..)| (part, slot)));
+        Err(fault.with_mismatch(Mismatch { frame: Some(offset), rows }))
+    }
+
+    /// The locals and the stacks of two frames, for a diagnostic.
+    #[cold]
+    pub(super) fn side_by_side(
+        &self,
+        expected: [&[Type]; 2],
+        found: [&[Type]; 2],
+        faulty: Option<(usize, usize)>,
+    ) -> Vec<MismatchRow> {
+        let mut rows = Vec::new();
+        for (part, name) in PARTS.into_iter().enumerate() {
+            for slot in 0..expected[part].len().max(found[part].len()) {
+                let sides = [expected, found].map(|side| side[part].get(slot));
+                let unmatched = part == 1 && sides.contains(&None);
+                let is_fault = faulty == Some((part, slot));
+                if slot < SHOWN_SLOTS || is_fault {
+                    let absent = if part == 0 { "top" } else { "" };
+                    let [expected, found] =
+                        sides.map(|side| side.map_or(absent.into(), |&t| self.cx.show(t)));
+                    rows.push(MismatchRow {
+                        slot: format!("{name} {slot}"),
+                        expected,
+                        found,
+                        faulty: is_fault || unmatched,
+                    });
+                }
+            }
+        }
+        rows
+    }
+}
+
+const PARTS: [&str; 2] = ["local", "stack"];

@@ -1,0 +1,110 @@
+//! The verification types of a class's constants, worked out once each.
+
+use std::ops::Range;
+
+use super::Context;
+use super::types::Type;
+use crate::classfile::{Constant, Tag, descriptor};
+
+/// A method descriptor, or a field descriptor as a result with no parameters.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Signature {
+    start: u32,
+    end: u32,
+    /// The slots that the parameters take.
+    pub slots: u32,
+    /// The type of the result, unless it is void.
+    pub result: Option<Type>,
+}
+
+impl Signature {
+    /// Where its parameters lie in `Tables::parameters`.
+    pub fn parameters(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A field reference, method reference, call site or dynamic constant.
+#[derive(Clone, Copy)]
+pub(super) struct Reference<'c> {
+    /// The index of the Class constant; 0 if there is none.
+    pub class: u16,
+    pub name: &'c [u8],
+    pub descriptor: u16,
+}
+
+impl<'c> Context<'c> {
+    /// The type that a Class constant names.
+    #[inline]
+    pub(super) fn class_type(&mut self, index: u16) -> Type {
+        let Some(cached) = self.tables.constants.get_mut(usize::from(index)) else {
+            return Type::TOP;
+        };
+        if *cached == 0 {
+            let named =
+                self.tables.names.class_or_array(self.file.class_name(index).unwrap_or_default());
+            self.tables.classes.push(named);
+            *cached = self.tables.classes.len() as u16;
+        }
+        self.tables.classes[usize::from(*cached) - 1]
+    }
+
+    /// The types in the descriptor that a Utf8 constant spells.
+    #[inline]
+    pub(super) fn signature(&mut self, index: u16) -> Signature {
+        match self.tables.constants.get(usize::from(index)) {
+            Some(0) => self.parse_signature(index),
+            Some(&cached) => self.tables.signatures[usize::from(cached) - 1],
+            None => Signature::default(),
+        }
+    }
+
+    fn parse_signature(&mut self, index: u16) -> Signature {
+        let tables = &mut *self.tables;
+        let mut text = self.file.utf8(index).unwrap_or_default();
+        let (start, mut slots) = (tables.parameters.len() as u32, 0);
+        if text.starts_with(b"(") {
+            let mut parameters = descriptor::parameters(text);
+            for parameter in parameters.by_ref() {
+                slots += descriptor::slots(parameter) as u32;
+                tables.parameters.push(tables.names.field(parameter));
+            }
+            text = parameters.result();
+        }
+        let result = (text != b"V").then(|| tables.names.field(text));
+        let signature = Signature { start, end: tables.parameters.len() as u32, slots, result };
+        tables.signatures.push(signature);
+        tables.constants[usize::from(index)] = tables.signatures.len() as u16;
+        signature
+    }
+
+    #[inline]
+    pub(super) fn reference(&self, index: u16) -> Reference<'c> {
+        let (class, member) = match self.file.constant(index) {
+            Some(Constant::Member(_, class, member)) => (class, member),
+            Some(Constant::Dynamic(_, _, member)) => (0, member),
+            _ => (0, 0),
+        };
+        let (name, descriptor) = match self.file.constant(member) {
+            Some(Constant::NameAndType(name, descriptor)) => (name, descriptor),
+            _ => (0, 0),
+        };
+        Reference { class, name: self.file.utf8(name).unwrap_or_default(), descriptor }
+    }
+
+    /// `loadableConstant`: the type that `ldc` pushes for a constant, if it can push it.
+    pub(super) fn loadable(&mut self, index: u16) -> Option<Type> {
+        match self.file.tag(index)? {
+            Tag::Integer => Some(Type::INT),
+            Tag::Float => Some(Type::FLOAT),
+            Tag::Long => Some(Type::LONG),
+            Tag::Double => Some(Type::DOUBLE),
+            Tag::String => Some(Type::STRING),
+            Tag::Class => (self.major >= 49).then_some(Type::CLASS),
+            Tag::MethodHandle => Some(Type::METHOD_HANDLE),
+            Tag::MethodType => Some(Type::METHOD_TYPE),
+            Tag::Dynamic => self.signature(self.reference(index).descriptor).result,
+            _ => None,
+        }
+    }
+}

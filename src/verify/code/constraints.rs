@@ -1,0 +1,317 @@
+//! The static constraints on code (JVMS 4.9.1), which hold whether or not it can be reached.
+
+use super::Method;
+use super::types::Type;
+use crate::classfile::{DecodeError, Effect, Escaped, Instruction, Instructions, Op, Tag};
+use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::verify::Fault;
+use crate::verify::fault::{fail, require};
+
+/// An exception handler, with its offsets checked and its class known.
+#[derive(Clone, Copy)]
+pub(super) struct Handler {
+    pub start: u32,
+    pub end: u32,
+    /// The position of its first instruction.
+    pub target: usize,
+    pub caught: Type,
+}
+
+/// The instructions of one method.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub instructions: Vec<Instruction>,
+    /// For each offset, one more than the position of the instruction that starts there, or 0.
+    positions: Vec<u16>,
+    pub handlers: Vec<Handler>,
+}
+
+impl Listing {
+    /// The position of the instruction that starts at `offset`.
+    #[inline]
+    pub fn position(&self, offset: i64) -> Option<usize> {
+        usize::from(*self.positions.get(usize::try_from(offset).ok()?)?).checked_sub(1)
+    }
+
+    /// The handlers that cover the instruction at `offset`.
+    pub fn covering(&self, offset: u32) -> impl Iterator<Item = Handler> + '_ {
+        self.handlers
+            .iter()
+            .copied()
+            .filter(move |handler| (handler.start..handler.end).contains(&offset))
+    }
+
+    /// The next offset after `offset` at which some handler starts to apply.
+    pub fn next_range(&self, offset: u32) -> u32 {
+        let starts = self.handlers.iter().map(|handler| handler.start);
+        starts.filter(|&start| start > offset).min().unwrap_or(u32::MAX)
+    }
+
+    /// The `new` instruction at `offset`.
+    pub fn new_at(&self, offset: u16) -> Option<Instruction> {
+        Some(self.instructions[self.position(offset.into())?]).filter(|insn| insn.op == Op::New)
+    }
+}
+
+/// The element types of `newarray`, from type code 4 on.
+pub(super) fn array_element(code: i32) -> Option<Type> {
+    const ELEMENTS: [Type; 8] = [
+        Type::BOOLEAN,
+        Type::CHAR,
+        Type::FLOAT,
+        Type::DOUBLE,
+        Type::BYTE,
+        Type::SHORT,
+        Type::INT,
+        Type::LONG,
+    ];
+    ELEMENTS.get(usize::try_from(code - 4).ok()?).copied()
+}
+
+/// The local variables that an instruction reads or writes.
+#[inline]
+pub(super) fn locals_used(insn: Instruction) -> std::ops::Range<usize> {
+    let width = match insn.op.effect() {
+        Effect::Load(b'J' | b'D') | Effect::Store(b'J' | b'D') => 2,
+        Effect::Load(_) | Effect::Store(_) => 1,
+        _ => usize::from(matches!(insn.op, Op::Iinc | Op::Ret)),
+    };
+    usize::from(insn.index)..usize::from(insn.index) + width
+}
+
+impl Method<'_, '_> {
+    /// Splits the code into instructions, and checks the exception table.
+    pub(super) fn list(&mut self, listing: &mut Listing) -> Result<(), Fault> {
+        let code = self.code.code;
+        listing.instructions.clear();
+        listing.positions.clear();
+        listing.positions.resize(code.len(), 0);
+        for decoded in Instructions::new(code) {
+            let instruction = decoded.map_err(|(offset, error)| {
+                self.offset = Some(offset);
+                let rule = match error {
+                    DecodeError::Opcode(_) => Rule::CODE_OPCODE,
+                    DecodeError::Wide(_) => Rule::CODE_WIDE_OPCODE,
+                    DecodeError::SwitchRange => Rule::CODE_SWITCH_RANGE,
+                    DecodeError::Truncated => Rule::CODE_TRUNCATED_INSTRUCTION,
+                };
+                Fault::new(rule, error)
+            })?;
+            listing.instructions.push(instruction);
+            listing.positions[instruction.offset as usize] = listing.instructions.len() as u16;
+        }
+
+        listing.handlers.clear();
+        for handler in self.code.handlers() {
+            let boundary = |offset: u16| {
+                listing.position(offset.into()).ok_or_else(|| {
+                    let message =
+                        format_args!("a handler names offset {offset}, inside an instruction");
+                    self.format_error(
+                        Fault::new(Rule::HANDLER_BOUNDARY, message),
+                        Deviation::HANDLER_BOUNDARY_FORMAT_ERROR,
+                    )
+                })
+            };
+            boundary(handler.start)?;
+            if usize::from(handler.end) != code.len() {
+                boundary(handler.end)?;
+            }
+            let target = boundary(handler.target)?;
+            let caught = match handler.catch_type {
+                0 => Type::THROWABLE,
+                index => self.cx.class_type(index),
+            };
+            self.offset = Some(handler.target.into());
+            let throwable = self.cx.is_assignable(caught, Type::THROWABLE)?;
+            require!(throwable, HANDLER_CATCH_TYPE, "{} is not a Throwable", self.cx.show(caught));
+            self.offset = None;
+            let (start, end) = (handler.start.into(), handler.end.into());
+            listing.handlers.push(Handler { start, end, target, caught });
+        }
+        Ok(())
+    }
+
+    /// Reports a fault of verification as a ClassFormatError, in a dialect that does.
+    pub(super) fn format_error(&self, fault: Fault, deviation: Deviation) -> Fault {
+        if self.cx.deviates(deviation) {
+            fault.with_error(ErrorClass::ClassFormatError)
+        } else {
+            fault
+        }
+    }
+
+    /// Calls `each` with the position of every instruction to which `insn` can jump.
+    #[inline]
+    pub(super) fn for_each_target(
+        &mut self,
+        listing: &Listing,
+        insn: Instruction,
+        mut each: impl FnMut(&mut Self, usize) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        if !insn.op.jumps() {
+            return Ok(());
+        }
+        let cases = insn.switch(self.code.code).into_iter().flat_map(|switch| switch.cases());
+        for relative in [insn.value].into_iter().chain(cases.map(|(_, relative)| relative)) {
+            let offset = insn.target(relative);
+            let Some(position) = listing.position(offset) else {
+                fail!(CODE_BRANCH_TARGET, "no instruction starts at offset {offset}");
+            };
+            each(self, position)?;
+        }
+        Ok(())
+    }
+
+    /// Checks the operands of one instruction, apart from its branch targets.
+    #[inline]
+    pub(super) fn check_operands(&mut self, insn: Instruction) -> Result<(), Fault> {
+        match insn.op.effect() {
+            Effect::Load(_) | Effect::Store(_) => self.check_locals(insn),
+            Effect::Stack { .. } if insn.next == insn.offset + 1 => Ok(()),
+            _ => self.check_other_operands(insn),
+        }
+    }
+
+    #[inline]
+    fn check_locals(&self, insn: Instruction) -> Result<(), Fault> {
+        let (end, max_locals) = (locals_used(insn).end, self.code.max_locals);
+        require!(
+            end <= max_locals.into(),
+            CODE_LOCAL_INDEX,
+            "it uses local variable {}, and max_locals is {max_locals}",
+            end - 1
+        );
+        Ok(())
+    }
+
+    fn check_other_operands(&mut self, insn: Instruction) -> Result<(), Fault> {
+        let Instruction { op, index, value, .. } = insn;
+        match op {
+            Op::Iinc => self.check_locals(insn)?,
+            Op::Jsr | Op::JsrW | Op::Ret => {
+                require!(
+                    self.cx.inferring,
+                    CODE_SUBROUTINE_VERSION,
+                    "type checking does not allow {op}"
+                );
+                if op == Op::Ret {
+                    self.check_locals(insn)?;
+                }
+            }
+            Op::Tableswitch | Op::Lookupswitch => self.check_switch(insn)?,
+            Op::Ldc | Op::LdcW | Op::Ldc2W => {
+                let fits =
+                    self.cx.loadable(index).is_some_and(|t| t.is_two_word() == (op == Op::Ldc2W));
+                require!(
+                    fits,
+                    CODE_LDC_KIND,
+                    "{op} cannot load {}",
+                    Fault::describe(index, self.cx.file.tag(index))
+                );
+            }
+            Op::Getstatic | Op::Putstatic | Op::Getfield | Op::Putfield => {
+                self.require_kind(index, &[Tag::Fieldref])?
+            }
+            Op::Invokevirtual
+            | Op::Invokespecial
+            | Op::Invokestatic
+            | Op::Invokeinterface
+            | Op::Invokedynamic => {
+                self.check_call(insn)?;
+            }
+            Op::Newarray => require!(
+                array_element(value).is_some(),
+                CODE_NEWARRAY_TYPE,
+                "{value} is not an array type code"
+            ),
+            Op::Checkcast | Op::Instanceof => self.require_kind(index, &[Tag::Class])?,
+            Op::New | Op::Anewarray | Op::Multianewarray => {
+                self.require_kind(index, &[Tag::Class])?;
+                let named = self.cx.class_type(index);
+                let (has, shown) = (named.dimensions(), || self.cx.show(named));
+                match op {
+                    Op::New => require!(has == 0, CODE_NEW_ARRAY, "{} is an array type", shown()),
+                    Op::Anewarray => require!(
+                        has < 255,
+                        CODE_ARRAY_DIMENSIONS,
+                        "the array would have 256 dimensions"
+                    ),
+                    _ => require!(
+                        (1..=has).contains(&(value as u32)),
+                        CODE_MULTIANEWARRAY_DIMENSIONS,
+                        "it makes {value} dimension(s) of {}",
+                        shown()
+                    ),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn require_kind(&self, index: u16, kinds: &[Tag]) -> Result<(), Fault> {
+        match self.cx.file.tag(index) {
+            Some(tag) if kinds.contains(&tag) => Ok(()),
+            found => Err(Fault::wrong_constant(Rule::CODE_CONSTANT_KIND, index, found, kinds)),
+        }
+    }
+
+    fn check_switch(&self, insn: Instruction) -> Result<(), Fault> {
+        let Some(switch) = insn.switch(self.code.code) else { return Ok(()) };
+        let padded = self.cx.major < 51
+            && switch.padding.iter().any(|&byte| byte != 0)
+            && self.cx.deviates(Deviation::SWITCH_PADDING_CHECKED);
+        require!(!padded, CODE_RESERVED_OPERAND, "the padding of the switch is not zero");
+        let increasing = switch.cases().is_sorted_by(|(left, _), (right, _)| left < right);
+        require!(increasing, CODE_SWITCH_ORDER, "the keys do not increase");
+        Ok(())
+    }
+
+    fn check_call(&mut self, insn: Instruction) -> Result<(), Fault> {
+        let Instruction { op, index, value, .. } = insn;
+        let kinds: &[Tag] = match op {
+            Op::Invokeinterface => &[Tag::InterfaceMethodref],
+            Op::Invokedynamic => &[Tag::InvokeDynamic],
+            Op::Invokespecial | Op::Invokestatic if self.cx.major >= 52 => {
+                &[Tag::Methodref, Tag::InterfaceMethodref]
+            }
+            _ => &[Tag::Methodref],
+        };
+        self.require_kind(index, kinds)?;
+        let callee = self.cx.reference(index);
+        if callee.name.starts_with(b"<") {
+            let legal = op == Op::Invokespecial
+                && callee.name == b"<init>"
+                && self.cx.signature(callee.descriptor).result.is_none();
+            require!(legal, CODE_SPECIAL_CALL, "{op} cannot call this {}", Escaped(callee.name));
+        }
+        match op {
+            Op::Invokeinterface => {
+                let (count, slots) =
+                    (value as u32 >> 8, self.cx.signature(callee.descriptor).slots + 1);
+                require!(
+                    count == slots,
+                    CODE_INVOKEINTERFACE_COUNT,
+                    "the count is {count}, and the operands take {slots}"
+                );
+                require!(
+                    value & 0xff == 0,
+                    CODE_RESERVED_OPERAND,
+                    "the last operand byte is not zero"
+                );
+            }
+            Op::Invokedynamic => require!(
+                value == 0,
+                CODE_RESERVED_OPERAND,
+                "the last two operand bytes are not zero"
+            ),
+            Op::Invokespecial if callee.name != b"<init>" => {
+                self.check_special_class(index, callee.class)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! Steps 3 and 4 of deriving a class (JVMS 5.3.5): loading its supertypes, and checking them.
+
+use std::sync::Arc;
+
+use super::fault::{fail, require};
+use super::{Definition, Environment, Fault, Origin, Parsed};
+use crate::classfile::{ClassFile, Escaped, Text, flags};
+use crate::rules::{Arbiter, Deviation, ErrorClass, Release, Rule};
+
+/// A class that has been created, and not yet verified.
+#[derive(Debug)]
+pub struct Derived<'a> {
+    /// Its class file. The flags that 4.6 ignores on `<clinit>` are cleared, and it is static.
+    pub file: ClassFile<'a>,
+    /// What other classes see of it.
+    pub definition: Arc<Definition>,
+    pub(super) in_type_checker: Vec<(usize, Fault)>,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    LoadSuperclass,
+    SuperclassAccess,
+    SuperclassKind,
+    FinalMethods,
+    /// Loads each superinterface, and checks it in full before the next.
+    Superinterfaces,
+    /// Loads each superinterface, and checks only that it is one.
+    LoadSuperinterfaces,
+    SuperinterfaceAccess,
+    RestOfFormat,
+}
+
+const SPECIFIED: &[Step] = &[
+    Step::LoadSuperclass,
+    Step::SuperclassAccess,
+    Step::SuperclassKind,
+    Step::FinalMethods,
+    Step::Superinterfaces,
+];
+
+const HOTSPOT: &[Step] = &[
+    Step::LoadSuperinterfaces,
+    Step::RestOfFormat,
+    Step::LoadSuperclass,
+    Step::SuperclassKind,
+    Step::SuperclassAccess,
+    Step::SuperinterfaceAccess,
+    Step::FinalMethods,
+];
+
+struct Derivation<'d> {
+    file: &'d ClassFile<'d>,
+    class: Definition,
+    interfaces: Vec<Arc<Definition>>,
+    format_fault: Option<Fault>,
+    arbiter: &'d Arbiter,
+    environment: &'d mut dyn Environment,
+}
+
+impl<'a> Parsed<'a> {
+    /// Loads and checks the supertypes, and creates the class.
+    pub fn derive(
+        self,
+        origin: Origin,
+        arbiter: &Arbiter,
+        environment: &mut dyn Environment,
+    ) -> Result<Derived<'a>, Fault> {
+        let class = Definition {
+            name: self.name().into(),
+            version: self.file.version,
+            flags: self.file.flags,
+            origin,
+            superclass: None,
+            interfaces: Box::default(),
+            rooted: self.file.super_class == 0,
+            permitted: permitted_subclasses(&self.file),
+            fields: self.fields,
+            methods: self.methods,
+        };
+        let derivation = Derivation {
+            file: &self.file,
+            class,
+            interfaces: Vec::with_capacity(self.file.interfaces.len()),
+            format_fault: self.after_interfaces,
+            arbiter,
+            environment,
+        };
+        let definition = Arc::new(derivation.run()?);
+        Ok(Derived { file: self.file, definition, in_type_checker: self.in_type_checker })
+    }
+}
+
+fn permitted_subclasses(file: &ClassFile) -> Option<Box<[Text]>> {
+    if file.version.major < 61 {
+        return None;
+    }
+    let rows = file.find(file.attributes(), "PermittedSubclasses")?.rows().ok()?;
+    Some(rows.filter_map(|[index]| file.class_name(index)).map(Text::from).collect())
+}
+
+impl Derivation<'_> {
+    fn run(mut self) -> Result<Definition, Fault> {
+        let reordered = self.arbiter.dialect.has(Deviation::DERIVATION_ORDER);
+        for &step in if reordered { HOTSPOT } else { SPECIFIED } {
+            if let Err(fault) = self.take(step) {
+                if reordered && self.order_could_matter(step) {
+                    self.arbiter.deviates(Deviation::DERIVATION_ORDER);
+                }
+                return Err(fault.in_class(&self.class.name));
+            }
+        }
+        self.class.interfaces = self.interfaces.into();
+        Ok(self.class)
+    }
+
+    /// Whether a step that the specification takes before `failed` is still to come, or one that
+    /// it would never reach has been taken. Finding out for sure would load more classes.
+    fn order_could_matter(&mut self, failed: Step) -> bool {
+        !self.file.interfaces.is_empty()
+            || (matches!(failed, Step::SuperclassKind)
+                && self.take(Step::SuperclassAccess).is_err())
+    }
+
+    fn take(&mut self, step: Step) -> Result<(), Fault> {
+        match step {
+            Step::LoadSuperclass => {
+                if let Some(superclass) = self.load(self.file.super_class)? {
+                    self.class.rooted = superclass.rooted;
+                    self.class.superclass = Some(superclass);
+                }
+            }
+            Step::SuperclassAccess => {
+                if let Some(superclass) = &self.class.superclass {
+                    check_access(&self.class, superclass, self.environment)?;
+                }
+            }
+            Step::SuperclassKind => self.superclass_kind()?,
+            Step::FinalMethods => self.final_methods()?,
+            Step::Superinterfaces | Step::LoadSuperinterfaces => {
+                for &index in &self.file.interfaces {
+                    let Some(interface) = self.load(index)? else { continue };
+                    let in_full = matches!(step, Step::Superinterfaces);
+                    if in_full {
+                        check_access(&self.class, &interface, self.environment)?;
+                    }
+                    let name = &interface.name;
+                    require!(
+                        interface.is_interface(),
+                        DERIVE_SUPERINTERFACE_IS_CLASS,
+                        "{name} is a class"
+                    );
+                    if in_full {
+                        check_sealed(&self.class, &interface)?;
+                    }
+                    self.interfaces.push(interface);
+                }
+            }
+            Step::SuperinterfaceAccess => {
+                for interface in self.interfaces.iter().rev() {
+                    check_sealed(&self.class, interface)?;
+                    check_access(&self.class, interface, self.environment)?;
+                }
+            }
+            Step::RestOfFormat => self.format_fault.take().map_or(Ok(()), Err)?,
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, index: u16) -> Result<Option<Arc<Definition>>, Fault> {
+        self.file.class_name(index).map_or(Ok(None), |name| self.environment.load(name))
+    }
+
+    fn superclass_kind(&self) -> Result<(), Fault> {
+        let Some(superclass) = &self.class.superclass else { return Ok(()) };
+        let name = &superclass.name;
+        require!(
+            !superclass.is_interface(),
+            DERIVE_SUPERCLASS_IS_INTERFACE,
+            "{name} is an interface"
+        );
+        if superclass.flags & flags::FINAL != 0 {
+            return Err(
+                self.finality(Rule::DERIVE_FINAL_SUPERCLASS, format_args!("{name} is final"))
+            );
+        }
+        check_sealed(&self.class, superclass)
+    }
+
+    /// Before Java SE 16, `final` was enforced by verification.
+    fn finality(&self, rule: Rule, message: std::fmt::Arguments) -> Fault {
+        let fault = Fault::new(rule, message);
+        if self.arbiter.release() < Release(16) {
+            fault.with_error(ErrorClass::VerifyError)
+        } else {
+            fault
+        }
+    }
+
+    fn final_methods(&self) -> Result<(), Fault> {
+        let class = &self.class;
+        for superclass in class.lineage().skip(1).filter(|class| class.methods.any(flags::FINAL)) {
+            for (method, overridden) in class.methods.shared_with(&superclass.methods) {
+                // 5.4.5. Overriding through a class in between would have failed in that class.
+                let overrides = method.flags & (flags::PRIVATE | flags::STATIC) == 0
+                    && overridden.flags & (flags::FINAL | flags::PRIVATE) == flags::FINAL
+                    && (overridden.flags & flags::ACCESS != 0
+                        || class.shares_package_with(superclass))
+                    && (!class.is_interface()
+                        || self.arbiter.deviates(Deviation::INTERFACE_OVERRIDES_FINAL))
+                    && (overridden.flags & flags::STATIC == 0
+                        || self.arbiter.deviates(Deviation::STATIC_FINAL_OVERRIDDEN));
+                if overrides {
+                    let (name, owner) = (Escaped(method.name), &superclass.name);
+                    let fault = self.finality(
+                        Rule::DERIVE_FINAL_METHOD,
+                        format_args!("{name} is final in {owner}"),
+                    );
+                    return Err(fault.in_method(method.name, method.descriptor));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// 5.4.4
+fn check_access(
+    class: &Definition,
+    supertype: &Definition,
+    environment: &mut dyn Environment,
+) -> Result<(), Fault> {
+    let name = &supertype.name;
+    if supertype.flags & flags::PUBLIC == 0 {
+        require!(
+            class.shares_package_with(supertype),
+            DERIVE_INACCESSIBLE_SUPERTYPE,
+            "{name} is not public, and is in another run-time package"
+        );
+    } else if class.origin != supertype.origin && !environment.exports(supertype, class.origin) {
+        fail!(DERIVE_INACCESSIBLE_SUPERTYPE, "the module of {name} does not export its package");
+    }
+    Ok(())
+}
+
+fn check_sealed(class: &Definition, supertype: &Definition) -> Result<(), Fault> {
+    let Some(permitted) = &supertype.permitted else { return Ok(()) };
+    let name = &supertype.name;
+    require!(
+        class.origin == supertype.origin,
+        DERIVE_SEALED,
+        "{name} is sealed, and is in another module"
+    );
+    require!(
+        class.flags & flags::PUBLIC != 0 || class.shares_package_with(supertype),
+        DERIVE_SEALED,
+        "{name} is sealed and in another package, and this class is not public"
+    );
+    require!(
+        permitted.contains(&class.name),
+        DERIVE_SEALED,
+        "{name} is sealed, and does not list this class"
+    );
+    Ok(())
+}
