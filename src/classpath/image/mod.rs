@@ -1,0 +1,156 @@
+//! A JDK's `lib/modules`: a header, a perfect hash table, locations, strings, and then the data.
+
+mod compression;
+
+use std::ops::Range;
+
+use super::Problem;
+use super::content::{Region, class_size};
+
+const MAGIC: u32 = 0xcafe_dada;
+const MAJOR_VERSION: u64 = 1;
+const HEADER_SIZE: usize = 28;
+const HASH_MULTIPLIER: u32 = 0x0100_0193;
+
+#[derive(Debug)]
+pub(super) struct Image {
+    bytes: Region,
+    big_endian: bool,
+    redirects: Range<usize>,
+    offsets: Range<usize>,
+    locations: Range<usize>,
+    strings: Range<usize>,
+}
+
+/// One file of an image. The parts of its path are offsets of strings.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Resource {
+    pub module: u64,
+    pub parent: u64,
+    pub base: u64,
+    extension: u64,
+    offset: u64,
+    compressed_size: u64,
+    size: u64,
+}
+
+fn big_endian_number(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    bytes.into_iter().fold(0, |number, byte| number << 8 | u64::from(byte))
+}
+
+impl Image {
+    pub fn is_image(bytes: &[u8]) -> bool {
+        bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
+    }
+
+    pub fn new(bytes: Region) -> Result<Image, Problem> {
+        let big_endian = bytes.starts_with(&MAGIC.to_be_bytes());
+        let header = bytes.get(..HEADER_SIZE).filter(|header| Image::is_image(header));
+        let header = header.ok_or(Problem::Image)?;
+        let word = |index: usize| number(&header[4 * index..][..4], big_endian);
+        let (version, slots, locations, strings) = (word(1), word(4), word(5), word(6));
+        let size = HEADER_SIZE as u64 + 8 * slots + locations + strings;
+        if version >> 16 != MAJOR_VERSION || slots == 0 || size > bytes.len() as u64 {
+            return Err(Problem::Image);
+        }
+        let mut end = HEADER_SIZE;
+        let [redirects, offsets, locations, strings] = [4 * slots, 4 * slots, locations, strings]
+            .map(|size| {
+                let start = end;
+                end += size as usize;
+                start..end
+            });
+        Ok(Image { bytes, big_endian, redirects, offsets, locations, strings })
+    }
+
+    fn words(&self, table: &Range<usize>) -> &[[u8; 4]] {
+        self.bytes[table.clone()].as_chunks().0
+    }
+
+    /// The string at an offset; empty if there is none.
+    pub fn string(&self, offset: u64) -> &[u8] {
+        let rest = self.bytes[self.strings.clone()].get(offset as usize..).unwrap_or_default();
+        &rest[..memchr::memchr(0, rest).unwrap_or(0)]
+    }
+
+    /// Decodes a location: attributes of a kind and length in one byte, then the value.
+    fn resource(&self, locations: &[u8], offset: &[u8; 4]) -> Option<Resource> {
+        let mut input = locations.get(number(offset, self.big_endian) as usize..)?;
+        let mut values = [0; 32];
+        loop {
+            let byte = usize::from(*input.split_off_first()?);
+            if byte >> 3 == 0 {
+                let [_, module, parent, base, extension, offset, compressed_size, size, ..] =
+                    values;
+                return Some(Resource {
+                    module,
+                    parent,
+                    base,
+                    extension,
+                    offset,
+                    compressed_size,
+                    size,
+                });
+            }
+            values[byte >> 3] = big_endian_number(input.split_off(..=byte & 7)?.iter().copied());
+        }
+    }
+
+    /// Every class file, in no useful order.
+    pub fn classes(&self) -> impl Iterator<Item = Result<Resource, Problem>> {
+        let locations = &self.bytes[self.locations.clone()];
+        let strings = &self.bytes[self.strings.clone()];
+        let is = |offset: u64, string: &[u8]| {
+            strings.get(offset as usize..).is_some_and(|rest| rest.starts_with(string))
+        };
+        let offsets = self.words(&self.offsets).iter();
+        let resources = offsets.map(|at| self.resource(locations, at).ok_or(Problem::Image));
+        // The image also lists its directories, as if they were in these two modules.
+        resources.filter(move |resource| {
+            resource.as_ref().map_or(true, |&Resource { module, extension, .. }| {
+                is(extension, b"class\0") && !is(module, b"packages\0") && !is(module, b"modules\0")
+            })
+        })
+    }
+
+    /// Such as `java.base/java/lang/Object.class`.
+    pub fn path(&self, resource: &Resource) -> Vec<u8> {
+        let [module, parent, base, extension] =
+            [resource.module, resource.parent, resource.base, resource.extension]
+                .map(|offset| self.string(offset));
+        let slash: &[u8] = if parent.is_empty() { b"" } else { b"/" };
+        [module, b"/", parent, slash, base, b".", extension].concat()
+    }
+
+    pub fn find_class(&self, module: &[u8], name: &[u8]) -> Option<Resource> {
+        let path = [b"/", module, b"/", name, b".class"].concat();
+        let (redirects, offsets) = (self.words(&self.redirects), self.words(&self.offsets));
+        let slot = |seed: u32| {
+            let step = |hash: u32, &byte| hash.wrapping_mul(HASH_MULTIPLIER) ^ u32::from(byte);
+            (path.iter().fold(seed, step) & 0x7fff_ffff) as usize % offsets.len()
+        };
+        let slot = match number(&redirects[slot(HASH_MULTIPLIER)], self.big_endian) as i32 {
+            0 => return None,
+            seed @ 1.. => slot(seed as u32),
+            complement => !complement as usize,
+        };
+        let resource = self.resource(&self.bytes[self.locations.clone()], offsets.get(slot)?)?;
+        (self.path(&resource) == path[1..]).then_some(resource)
+    }
+
+    pub fn read(&self, resource: &Resource) -> Result<Vec<u8>, Problem> {
+        let compressed = resource.compressed_size != 0;
+        let size = class_size(if compressed { resource.compressed_size } else { resource.size })?;
+        let data = self.bytes[self.strings.end..].get(resource.offset as usize..);
+        let data = data.and_then(|data| data.get(..size)).ok_or(Problem::Image)?;
+        if compressed { compression::expand(self, data) } else { Ok(data.to_vec()) }
+    }
+}
+
+/// A number in the byte order of the machine for which the image was made.
+fn number(bytes: &[u8], big_endian: bool) -> u64 {
+    match big_endian {
+        true => big_endian_number(bytes.iter().copied()),
+        false => big_endian_number(bytes.iter().rev().copied()),
+    }
+}

@@ -1,0 +1,199 @@
+//! The classes and modules of a JDK.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use foldhash::{HashMap, HashSet};
+
+use super::content::Region;
+use super::image::{Image, Resource};
+use super::module::{self, Module};
+use super::{ClassPath, Entry, Error, OBJECT, Problem, Scope};
+use crate::classfile::{Cursor, Text, Version, descriptor};
+use crate::rules::Release;
+
+/// The boot class path of Java 8, and its extensions.
+const JARS: [&str; 6] = ["rt.jar", "jsse.jar", "jce.jar", "charsets.jar", "jfr.jar", "ext/*"];
+/// Where a JDK's home has its classes.
+const LIBRARIES: [&str; 3] = ["lib/modules", "jre/lib/rt.jar", "lib/rt.jar"];
+
+/// The platform classes of one JDK.
+#[derive(Debug)]
+pub struct Platform {
+    home: PathBuf,
+    release: Release,
+    store: Store,
+    packages: HashMap<Text, ModuleId>,
+    /// None before Java 9.
+    modules: Vec<Module>,
+    resolved: Vec<bool>,
+}
+
+#[derive(Debug)]
+enum Store {
+    Image(Image),
+    Jars(Box<ClassPath>),
+}
+
+/// A module of a [`Platform`]. Before Java 9 there is one, which exports everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModuleId(pub u32);
+
+/// A class of a [`Platform`], not read yet.
+pub struct PlatformClass<'a> {
+    /// The module that holds it.
+    pub module: ModuleId,
+    place: Place<'a>,
+}
+
+enum Place<'a> {
+    Image(&'a Image, Resource),
+    Jar(Arc<Entry>),
+}
+
+impl PlatformClass<'_> {
+    /// Reads the class file.
+    pub fn read(&self) -> Result<Vec<u8>, Problem> {
+        match &self.place {
+            Place::Image(image, resource) => image.read(resource),
+            Place::Jar(entry) => entry.read(),
+        }
+    }
+}
+
+fn library(home: &Path) -> Option<PathBuf> {
+    LIBRARIES.iter().map(|library| home.join(library)).find(|library| library.is_file())
+}
+
+/// The JDK of which a file such as `bin/java`, `lib/modules` or a jmod is a part.
+fn home_of(part: &Path) -> Option<PathBuf> {
+    let part = fs::canonicalize(part).ok()?;
+    part.ancestors().skip(2).take(2).find(|home| library(home).is_some()).map(PathBuf::from)
+}
+
+impl Platform {
+    /// Opens the JDK or JRE in a directory.
+    pub fn open(home: &Path) -> Result<Platform, Error> {
+        let library = library(home).ok_or_else(|| Problem::NoJdk.at(home))?;
+        let mut platform = match library.ends_with("modules") {
+            true => Platform::of_image(home, &library).map_err(|problem| problem.at(&library))?,
+            false => Platform::of_jars(home, &library)?,
+        };
+        let object = platform.find(OBJECT).and_then(|object| object.read().ok());
+        let release = object.and_then(|bytes| release_of(&bytes));
+        platform.release = release.ok_or_else(|| Problem::NoJdk.at(home))?;
+        Ok(platform)
+    }
+
+    /// Opens the JDK that goes with some inputs when the user names none: the one that they are a
+    /// part of, else that of `JAVA_HOME`, else that of the `java` on `PATH`.
+    ///
+    /// Inputs that bring the class Object of another release go with no JDK.
+    pub fn detect(class_path: &ClassPath) -> Result<Option<Platform>, Error> {
+        let system = class_path.inputs().iter().find(|entry| entry.system);
+        let home = system.and_then(|entry| home_of(&entry.input));
+        let home =
+            home.or_else(|| Some(env::var_os("JAVA_HOME").filter(|it| !it.is_empty())?.into()));
+        let home = home.or_else(|| home_of(&which::which("java").ok()?));
+        let platform = home.map(|home| Platform::open(&home)).transpose()?;
+        let own = class_path.release();
+        Ok(platform.filter(|platform| own.is_none_or(|own| own == platform.release)))
+    }
+
+    fn new(
+        home: &Path,
+        store: Store,
+        packages: HashMap<Text, ModuleId>,
+        modules: Vec<Module>,
+    ) -> Platform {
+        let resolved = module::resolved_by_default(&modules);
+        Platform { home: home.into(), release: Release::LATEST, store, packages, modules, resolved }
+    }
+
+    fn of_image(home: &Path, library: &Path) -> Result<Platform, Problem> {
+        let image = Image::new(Region::map(library)?)?;
+        let mut directories = HashSet::default();
+        for class in image.classes() {
+            directories.insert(class.map(|class| (class.module, class.parent))?);
+        }
+        let mut directories = Vec::from_iter(directories);
+        directories.sort_unstable();
+        let (mut packages, mut modules) = (HashMap::default(), Vec::new());
+        for directories in directories.chunk_by(|a, b| a.0 == b.0) {
+            let declaration = image.find_class(image.string(directories[0].0), b"module-info");
+            let declaration = image.read(&declaration.ok_or(Problem::Image)?)?;
+            let id = ModuleId(modules.len() as u32);
+            modules.push(Module::parse(&declaration).ok_or(Problem::Image)?);
+            let names = directories.iter().map(|&(_, package)| image.string(package));
+            packages.extend(names.filter(|name| !name.is_empty()).map(|name| (name.into(), id)));
+        }
+        Ok(Platform::new(home, Store::Image(image), packages, modules))
+    }
+
+    fn of_jars(home: &Path, library: &Path) -> Result<Platform, Error> {
+        let jars = ClassPath::open(&[], &JARS.map(|jar| library.with_file_name(jar)))?;
+        if let Some(error) = jars.skipped().iter().find(|error| error.path.exists()) {
+            return Err(error.problem.clone().at(&error.path));
+        }
+        let packages: HashSet<_> = jars.names().map(|name| descriptor::package(name)).collect();
+        let packages = packages.into_iter().map(|name| (name.into(), ModuleId(0))).collect();
+        Ok(Platform::new(home, Store::Jars(Box::new(jars)), packages, Vec::new()))
+    }
+
+    /// The directory that was opened.
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    /// The release, as the version of the class Object gives it.
+    pub fn release(&self) -> Release {
+        self.release
+    }
+
+    /// The module that holds the package of a class.
+    pub fn module_of(&self, class: &[u8]) -> Option<ModuleId> {
+        self.packages.get(descriptor::package(class)).copied()
+    }
+
+    /// A class of any module, [resolved](Self::is_resolved) or not.
+    pub fn find(&self, name: &[u8]) -> Option<PlatformClass<'_>> {
+        let module = self.module_of(name)?;
+        let place = match &self.store {
+            Store::Image(image) => {
+                Place::Image(image, image.find_class(&self.module(module)?.name, name)?)
+            }
+            Store::Jars(jars) => Place::Jar(jars.find(name, Scope::of(self.release))?),
+        };
+        Some(PlatformClass { module, place })
+    }
+
+    fn module(&self, id: ModuleId) -> Option<&Module> {
+        self.modules.get(id.0 as usize)
+    }
+
+    /// Whether a program on the class path can load a module's classes without `--add-modules`.
+    pub fn is_resolved(&self, module: ModuleId) -> bool {
+        self.resolved.get(module.0 as usize).is_none_or(|&resolved| resolved)
+    }
+
+    /// Whether the package of a class is exported to a module, or with `None` to the class path.
+    pub fn exports(&self, class: &[u8], to: Option<ModuleId>) -> bool {
+        let from = self.module_of(class);
+        let Some(module) = from.and_then(|id| self.module(id)) else { return true };
+        from == to || module.exports(descriptor::package(class), to.and_then(|id| self.module(id)))
+    }
+}
+
+fn release_of(class: &[u8]) -> Option<Release> {
+    Version::read(&mut Cursor::new(class)).ok().map(|version| Release::of_major(version.major))
+}
+
+impl ClassPath {
+    /// The release of the class Object, if the inputs are a JDK's own classes and hold it.
+    pub fn release(&self) -> Option<Release> {
+        let object =
+            self.inputs().iter().find(|entry| entry.system && &entry.name[..] == OBJECT)?;
+        release_of(&object.read().ok()?)
+    }
+}

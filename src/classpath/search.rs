@@ -1,0 +1,205 @@
+//! The order in which inputs and the class path are searched.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::content::Content;
+use super::element::{Element, has_extension};
+use super::{Container, Entry, Error, Position, Problem};
+use crate::classfile::Text;
+use crate::rules::Release;
+
+/// Inputs, whose classes are listed, followed by a class path, which is only searched.
+#[derive(Debug, Default)]
+pub struct ClassPath {
+    entries: Vec<Arc<Entry>>,
+    /// How many of the entries are those of the inputs.
+    input_entries: usize,
+    /// The last entry of each name, and for each entry the namesake before it.
+    last: HashMap<Text, usize>,
+    earlier: Vec<Option<usize>>,
+    /// These are asked for one class at a time, since a class path may well hold `.` or `/`.
+    directories: Vec<(Position, Arc<Path>)>,
+    elements: usize,
+    opened: HashSet<PathBuf>,
+    skipped: Vec<Error>,
+}
+
+/// Which of several classes of one name a loader sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Scope {
+    /// The release that chooses among the copies in a multi-release jar.
+    pub release: Release,
+    /// Whether copies count even where no manifest says `Multi-Release`.
+    every_copy: bool,
+    application: Option<Position>,
+}
+
+impl Scope {
+    /// What the application class loader of a release sees.
+    pub fn of(release: Release) -> Scope {
+        Scope { release, every_copy: false, application: None }
+    }
+
+    fn sees(self, entry: &Entry) -> bool {
+        let Container { application, multi_release, .. } = entry.container;
+        let versioned = self.every_copy || multi_release && self.release > Release(8);
+        (application.is_none() || application == self.application)
+            && entry.copy_for.is_none_or(|release| versioned && release <= self.release)
+    }
+}
+
+impl ClassPath {
+    /// Opens class files, directories, archives and JDK images as inputs, and then a class path.
+    /// In both, `dir/*` stands for the jars in `dir`.
+    ///
+    /// An input that cannot be read or holds no class is an error. An element of the class path
+    /// that cannot be read is [skipped](Self::skipped), as it is by a JVM.
+    pub fn open(inputs: &[PathBuf], class_path: &[PathBuf]) -> Result<ClassPath, Error> {
+        let inputs = inputs.iter().map(|input| match expand(input) {
+            Ok(paths) if paths.is_empty() => Err(Problem::NoClasses.at(input)),
+            paths => paths,
+        });
+        let inputs = inputs.collect::<Result<Vec<_>, _>>()?.concat();
+        let open = |(number, path): (usize, &PathBuf)| match Element::open(path, number, true) {
+            Ok(element) if element.entries.is_empty() => Err(Problem::NoClasses.at(path)),
+            element => element.map_err(|problem| problem.at(path)),
+        };
+        let elements: Vec<_> = inputs.par_iter().enumerate().map(open).collect();
+
+        let mut this = ClassPath::default();
+        this.opened.extend(inputs.iter().filter_map(|path| fs::canonicalize(path).ok()));
+        let mut implied = Vec::new();
+        for element in elements {
+            implied.extend(this.add(element?));
+        }
+        this.input_entries = this.entries.len();
+        this.add_searched(implied.into_iter().filter(|path| path.exists()).collect());
+        for path in class_path {
+            match expand(path) {
+                Ok(paths) => this.add_searched(paths),
+                Err(error) => this.skipped.push(error),
+            }
+        }
+        Ok(this)
+    }
+
+    /// Adds elements that are only searched, each followed by those that its manifest names.
+    fn add_searched(&mut self, mut pending: Vec<PathBuf>) {
+        pending.reverse();
+        while let Some(path) = pending.pop() {
+            match self.open_searched(&path) {
+                Ok(implied) => pending.extend(implied.into_iter().rev().filter(|to| to.exists())),
+                Err(problem) => self.skipped.push(problem.at(&path)),
+            }
+        }
+    }
+
+    fn open_searched(&mut self, path: &Path) -> Result<Vec<PathBuf>, Problem> {
+        if !self.opened.insert(fs::canonicalize(path)?) {
+            return Ok(Vec::new());
+        }
+        if path.is_dir() {
+            self.directories.push((Position { element: self.elements, nested: 0 }, path.into()));
+            self.elements += 1;
+            return Ok(Vec::new());
+        }
+        if !path.is_file() {
+            return Err(Problem::Io("not a file or a directory".into()));
+        }
+        Ok(self.add(Element::open(path, self.elements, false)?))
+    }
+
+    /// Gives back what the element adds to the class path.
+    fn add(&mut self, element: Element) -> Vec<PathBuf> {
+        self.elements += 1;
+        self.last.reserve(element.entries.len());
+        for entry in element.entries {
+            self.earlier.push(self.last.insert(entry.name.clone(), self.entries.len()));
+            self.entries.push(Arc::new(entry));
+        }
+        element.implied
+    }
+
+    /// Every class file of the inputs, in input order.
+    pub fn inputs(&self) -> &[Arc<Entry>] {
+        &self.entries[..self.input_entries]
+    }
+
+    /// The elements of the class path that could not be read.
+    pub fn skipped(&self) -> &[Error] {
+        &self.skipped
+    }
+
+    /// The names of all classes but those in directories of the class path.
+    pub(super) fn names(&self) -> impl Iterator<Item = &Text> {
+        self.last.keys()
+    }
+
+    /// The class file that a loader finds for a name.
+    pub fn find(&self, name: &[u8], scope: Scope) -> Option<Arc<Entry>> {
+        let namesakes = std::iter::successors(self.last.get(name).copied(), |&at| self.earlier[at]);
+        // Of an entry that is repeated in an archive a JVM takes the last, which comes first here.
+        let listed = namesakes.map(|at| &self.entries[at]).filter(|entry| scope.sees(entry));
+        let listed = listed.min_by_key(|entry| {
+            let Container { application, position, .. } = entry.container;
+            (application.is_none(), position, Reverse(entry.copy_for))
+        });
+        let mut before = self.directories.iter().take_while(|(position, _)| {
+            listed.is_none_or(|entry| *position < entry.container.position)
+        });
+        let in_directory = before.find_map(|(position, root)| find_file(root, *position, name));
+        in_directory.map(Arc::new).or_else(|| listed.cloned())
+    }
+
+    /// The scope in which a JVM would use an entry. That is the scope of `release` if it can be,
+    /// and otherwise that of the release for which the entry is the copy.
+    pub fn scope_of(&self, entry: &Entry, release: Release) -> Scope {
+        let scope = Scope { application: entry.container.application, ..Scope::of(release) };
+        let superseded = || {
+            let chosen = self.find(&entry.name, scope);
+            chosen.is_some_and(|it| it.container == entry.container && it.copy_for > entry.copy_for)
+        };
+        if scope.sees(entry) && !(entry.container.multi_release && superseded()) {
+            return scope;
+        }
+        Scope { release: entry.copy_for.unwrap_or(Release(8)), every_copy: true, ..scope }
+    }
+}
+
+fn find_file(root: &Arc<Path>, position: Position, name: &[u8]) -> Option<Entry> {
+    let name = Text::from(name);
+    let path = name.to_string_lossy() + ".class";
+    // A name from a class file must not lead out of the directory.
+    let inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
+    let file = Some(root.join(&path)).filter(|file| inside && file.is_file())?;
+    Some(Entry {
+        input: root.clone(),
+        path: path.into(),
+        name,
+        system: false,
+        copy_for: None,
+        container: Container { position, ..Container::default() },
+        content: Content::File(file),
+    })
+}
+
+/// The jars that `dir/*` stands for, by name; any other path stands for itself.
+fn expand(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    if path.file_name().is_none_or(|name| name != "*") {
+        return Ok(vec![path.to_owned()]);
+    }
+    let list = || -> Result<Vec<PathBuf>, Problem> {
+        let files = fs::read_dir(path.with_file_name("."))?;
+        files.map(|file| Ok(path.with_file_name(file?.file_name()))).collect()
+    };
+    let mut jars = list().map_err(|problem| problem.at(path))?;
+    jars.retain(|jar| has_extension(jar, "jar"));
+    jars.sort();
+    Ok(jars)
+}
