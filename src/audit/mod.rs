@@ -1,1 +1,175 @@
-//! Judges every class of some inputs as a JVM would that loads and links it.
+//! Judges a user's own classes, each as a JVM would that loads and links that one class.
+//!
+//! ```no_run
+//! use classcheck::audit::{Audit, Options, Outcome};
+//! use classcheck::classpath::{ClassPath, Platform};
+//!
+//! let class_path = ClassPath::open(&["app.jar".into()], &["lib/*".into()])?;
+//! let platform = Platform::detect(&class_path)?;
+//! for verdict in Audit::new(&class_path, platform.as_ref(), Options::default()).run() {
+//!     if let Outcome::Rejected(findings) = &verdict.outcome {
+//!         println!("{}: {}", verdict.entry.path, findings[0].fault);
+//!     }
+//! }
+//! # Ok::<(), classcheck::classpath::Error>(())
+//! ```
+
+mod causes;
+mod hierarchy;
+mod loader;
+mod node;
+mod pattern;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::classfile::{Cursor, Text, Version};
+use crate::classpath::{ClassPath, Entry, Platform, Problem, Scope};
+use crate::rules::{Arbiter, Dialect, Release};
+use crate::verify::{self, Fault, Verifier};
+pub use causes::{Cause, Causes, MissingPackage};
+use loader::{Loader, View};
+use node::Table;
+pub use pattern::Pattern;
+
+/// How to judge.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Whether to follow the specification where HotSpot departs from it.
+    pub strict: bool,
+    /// Whether preview features are enabled.
+    pub preview: bool,
+    /// Classes that may be missing. Every check that needs one of them is taken to pass.
+    pub allow_missing: Vec<Pattern>,
+}
+
+/// What became of one class file of the inputs.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// The class file.
+    pub entry: Arc<Entry>,
+    /// What loading and linking it gives.
+    pub outcome: Outcome,
+}
+
+/// What loading and linking a class gives.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// It loads and links.
+    Passed,
+    /// A JVM throws an error for the first finding. The others are further faulty methods.
+    Rejected(Vec<Finding>),
+    /// No fault was found, but not every check could be made.
+    Undecided(Arc<Doubt>),
+}
+
+/// A fault of a class, or of one that it needs.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// The fault.
+    pub fault: Fault,
+    /// The class file that has it, unless the class is missing or the platform's.
+    pub file: Option<Arc<Entry>>,
+}
+
+/// Why a class is undecided.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Doubt {
+    /// It needs what is probably a platform class, and there is no JDK.
+    #[error("the platform class {0} is needed, and no JDK was found")]
+    NoPlatform(Text),
+    /// It is a copy for a later release, and needs a platform class that the JDK does not have.
+    #[error("the platform class {0} of Java {1} is needed, and the JDK is older")]
+    OldPlatform(Text, Release),
+    /// Its file, or that of a class that it needs, cannot be read.
+    #[error("cannot read {0}: {1}")]
+    Unreadable(String, Problem),
+    /// A limit on the work of verification was reached.
+    #[error("{}", .0.message)]
+    Refused(Fault),
+}
+
+/// A class path and a platform, ready to be judged.
+pub struct Audit<'a> {
+    class_path: &'a ClassPath,
+    platform: Option<&'a Platform>,
+    allow_missing: Vec<Pattern>,
+    dialect: Dialect,
+    platform_classes: Table<'a>,
+}
+
+impl<'a> Audit<'a> {
+    /// The platform sets the release. Without one, it is that of the inputs' own class Object, or
+    /// the latest.
+    pub fn new(
+        class_path: &'a ClassPath,
+        platform: Option<&'a Platform>,
+        options: Options,
+    ) -> Audit<'a> {
+        let Options { strict, preview, allow_missing } = options;
+        let release = platform.map(Platform::release).or_else(|| class_path.release());
+        let release = release.unwrap_or(Release::LATEST);
+        let dialect = Dialect { release, hotspot: !strict, preview };
+        Audit { class_path, platform, allow_missing, dialect, platform_classes: Table::default() }
+    }
+
+    /// Whose answers the verdicts are.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Judges every class file of the inputs, on all cores. The verdicts are in input order.
+    pub fn run(&self) -> Vec<Verdict> {
+        let entries = self.class_path.inputs();
+        let views: Vec<View> = entries.par_iter().map(|entry| self.view_of(entry)).collect();
+        let mut loaders = BTreeMap::new();
+        for &view in &views {
+            loaders.entry(view).or_insert_with(|| Loader::new(self, view));
+        }
+        let judge = |verifier: &mut Verifier, (entry, view): (&Arc<Entry>, &View)| {
+            let loader = &loaders[view];
+            let outcome = match entry.is_module() {
+                true => judge_module(entry, loader.dialect),
+                false => loader.judge_entry(entry, verifier),
+            };
+            Verdict { entry: entry.clone(), outcome }
+        };
+        entries.par_iter().zip(&views).map_init(Verifier::default, judge).collect()
+    }
+
+    /// Judges a class file as if it stood at the front of the class path under this name.
+    pub fn judge(&self, name: &[u8], bytes: &[u8]) -> Outcome {
+        let view = View { scope: Scope::of(self.dialect.release), patches_platform: false };
+        Loader::new(self, view).judge_bytes(name, bytes, &mut Verifier::default())
+    }
+
+    fn view_of(&self, entry: &Entry) -> View {
+        let in_platform = || self.platform.is_some_and(|it| it.find(&entry.name).is_some());
+        View {
+            scope: self.class_path.scope_of(entry, self.dialect.release),
+            patches_platform: entry.system || in_platform(),
+        }
+    }
+}
+
+/// No JVM reads a module declaration on the class path, so one that is newer than the JDK is
+/// judged by the release that it is for.
+fn judge_module(entry: &Arc<Entry>, mut dialect: Dialect) -> Outcome {
+    let bytes = match entry.read() {
+        Ok(bytes) => bytes,
+        Err(problem) => {
+            return Outcome::Undecided(Doubt::Unreadable(entry.to_string(), problem).into());
+        }
+    };
+    let major = Version::read(&mut Cursor::new(&bytes)).unwrap_or_default().major;
+    dialect.release = dialect.release.max(Release::of_major(major).min(Release::LATEST));
+    match verify::check_module(&bytes, &Arbiter::new(dialect)) {
+        Ok(()) => Outcome::Passed,
+        Err(fault) => {
+            let fault = fault.in_class(&entry.name);
+            Outcome::Rejected(vec![Finding { fault, file: Some(entry.clone()) }])
+        }
+    }
+}
