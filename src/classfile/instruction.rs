@@ -43,41 +43,120 @@ impl From<ReadError> for DecodeError {
     }
 }
 
+/// Where the operands of an instruction lie in the four bytes after its opcode. Decoding by table
+/// spares a branch that a processor cannot predict.
+#[derive(Clone, Copy)]
+struct Encoding {
+    /// The length with the opcode; 0 if that is not fixed.
+    length: u8,
+    index_bytes: u8,
+    value_bytes: u8,
+    signed: bool,
+    implicit: u8,
+}
+
+impl Encoding {
+    const fn new(index_bytes: u8, value_bytes: u8, signed: bool) -> Encoding {
+        let length = 1 + index_bytes + value_bytes;
+        Encoding { length, index_bytes, value_bytes, signed, implicit: 0 }
+    }
+
+    const fn of(operands: Operands) -> Encoding {
+        match operands {
+            Operands::None => Encoding::new(0, 0, false),
+            Operands::Implicit(implicit) => Encoding { implicit, ..Encoding::new(0, 0, false) },
+            Operands::Local | Operands::NarrowConstant => Encoding::new(1, 0, false),
+            Operands::Increment => Encoding::new(1, 1, true),
+            Operands::Byte => Encoding::new(0, 1, true),
+            Operands::ArrayType => Encoding::new(0, 1, false),
+            Operands::Short | Operands::Branch => Encoding::new(0, 2, true),
+            Operands::WideBranch => Encoding::new(0, 4, true),
+            Operands::Constant => Encoding::new(2, 0, false),
+            Operands::Interface | Operands::Dynamic => Encoding::new(2, 2, false),
+            Operands::Dimensions => Encoding::new(2, 1, false),
+            Operands::TableSwitch | Operands::LookupSwitch | Operands::Wide => {
+                Encoding { length: 0, ..Encoding::new(0, 0, false) }
+            }
+        }
+    }
+}
+
+static ENCODINGS: [Encoding; Op::ALL.len()] = {
+    let mut table = [Encoding::of(Operands::None); Op::ALL.len()];
+    let mut at = 0;
+    while at < table.len() {
+        table[at] = Encoding::of(Op::ALL[at].operands());
+        at += 1;
+    }
+    table
+};
+
 impl Instruction {
     /// Decodes the instruction at `offset`.
     #[inline(always)]
     pub fn decode(code: &[u8], offset: u32) -> Result<Instruction, DecodeError> {
         let mut bytes = Cursor::new(code.get(offset as usize..).unwrap_or_default());
         let byte = bytes.u1()?;
-        let mut op = Op::from_byte(byte).ok_or(DecodeError::Opcode(byte))?;
-        let wide = op == Op::Wide;
-        let (index, value) = match op.operands() {
-            Operands::None => (0, 0),
-            Operands::Implicit(index) => (index.into(), 0),
-            Operands::Local | Operands::NarrowConstant => (bytes.u1()?.into(), 0),
-            Operands::Increment => (bytes.u1()?.into(), (bytes.u1()? as i8).into()),
-            Operands::Byte => (0, (bytes.u1()? as i8).into()),
-            Operands::ArrayType => (0, bytes.u1()?.into()),
-            Operands::Short | Operands::Branch => (0, (bytes.u2()? as i16).into()),
-            Operands::WideBranch => (0, bytes.u4()? as i32),
-            Operands::Constant => (bytes.u2()?, 0),
-            Operands::Interface | Operands::Dynamic => (bytes.u2()?, bytes.u2()?.into()),
-            Operands::Dimensions => (bytes.u2()?, bytes.u1()?.into()),
-            Operands::TableSwitch | Operands::LookupSwitch => {
-                (0, Switch::read(op, offset, &mut bytes)?.default)
+        let op = Op::from_byte(byte).ok_or(DecodeError::Opcode(byte))?;
+        match ENCODINGS[op as usize] {
+            Encoding { length: 0, .. } => Instruction::irregular(op, offset, bytes),
+            encoding => Instruction::unpack(op, offset, encoding, bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(
+        op: Op,
+        offset: u32,
+        encoding: Encoding,
+        bytes: Cursor,
+    ) -> Result<Instruction, DecodeError> {
+        let word = match { bytes }.u4() {
+            Ok(word) => word,
+            Err(_) if bytes.rest().len() + 1 < encoding.length.into() => {
+                return Err(DecodeError::Truncated);
             }
-            Operands::Wide => {
-                let byte = bytes.u1()?;
-                op = Op::from_byte(byte).ok_or(DecodeError::Wide(byte))?;
-                match op.operands() {
-                    Operands::Local => (bytes.u2()?, 0),
-                    Operands::Increment => (bytes.u2()?, (bytes.u2()? as i16).into()),
-                    _ => return Err(DecodeError::Wide(byte)),
-                }
-            }
+            Err(_) => bytes
+                .rest()
+                .iter()
+                .zip([24, 16, 8])
+                .map(|(&byte, shift)| u32::from(byte) << shift)
+                .sum(),
         };
-        let next = (code.len() - bytes.rest().len()) as u32;
-        Ok(Instruction { offset, next, op, wide, index, value })
+        let shifted = u64::from(word) << (8 * encoding.index_bytes);
+        let unused = 32 - 8 * encoding.value_bytes;
+        let value =
+            if encoding.signed { i64::from(shifted as i32) } else { i64::from(shifted as u32) };
+        Ok(Instruction {
+            offset,
+            next: offset + u32::from(encoding.length),
+            op,
+            wide: false,
+            index: (shifted >> 32) as u16 | u16::from(encoding.implicit),
+            value: (value >> unused) as i32,
+        })
+    }
+
+    /// A switch, or an instruction under `wide`.
+    #[inline(always)]
+    fn irregular(op: Op, offset: u32, mut bytes: Cursor) -> Result<Instruction, DecodeError> {
+        if op != Op::Wide {
+            let before = bytes.rest().len();
+            let value = Switch::read(op, offset, &mut bytes)?.default;
+            let next = offset + 1 + (before - bytes.rest().len()) as u32;
+            return Ok(Instruction { offset, next, op, wide: false, index: 0, value });
+        }
+        let byte = bytes.u1()?;
+        let (op, encoding) = match Op::from_byte(byte).map(|op| (op, op.operands())) {
+            Some((op, Operands::Local)) => (op, Encoding::new(2, 0, false)),
+            Some((op, Operands::Increment)) => (op, Encoding::new(2, 2, true)),
+            _ => return Err(DecodeError::Wide(byte)),
+        };
+        Ok(Instruction {
+            offset,
+            wide: true,
+            ..Instruction::unpack(op, offset + 1, encoding, bytes)?
+        })
     }
 
     /// The table of a `tableswitch` or `lookupswitch` that was decoded from `code`.

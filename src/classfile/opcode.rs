@@ -118,13 +118,13 @@ impl Op {
 
     /// What follows it in the code array.
     #[inline]
-    pub fn operands(self) -> Operands {
+    pub const fn operands(self) -> Operands {
         OPERANDS[self as usize]
     }
 
     /// What it does to a frame.
     #[inline]
-    pub fn effect(self) -> &'static Effect {
+    pub const fn effect(self) -> &'static Effect {
         &EFFECTS[self as usize]
     }
 

@@ -3,7 +3,7 @@
 use super::{ClassFile, Cursor, ReadError};
 
 macro_rules! tags {
-    ($($name:ident = $byte:literal since $since:literal,)*) => {
+    ($($name:ident = $byte:literal size $size:literal since $since:literal,)*) => {
         /// A kind of constant (table 4.4-B). `tag as u8` is its byte.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
@@ -25,6 +25,12 @@ macro_rules! tags {
                 }
             }
 
+            /// How many bytes follow the tag, not counting the text of a Utf8.
+            #[inline]
+            pub(super) fn size(self) -> usize {
+                match self {$(Tag::$name => $size,)*}
+            }
+
             /// The first class file major version that has it.
             pub fn since(self) -> u16 {
                 match self {$(Tag::$name => $since,)*}
@@ -34,23 +40,23 @@ macro_rules! tags {
 }
 
 tags! {
-    Utf8 = 1 since 45,
-    Integer = 3 since 45,
-    Float = 4 since 45,
-    Long = 5 since 45,
-    Double = 6 since 45,
-    Class = 7 since 45,
-    String = 8 since 45,
-    Fieldref = 9 since 45,
-    Methodref = 10 since 45,
-    InterfaceMethodref = 11 since 45,
-    NameAndType = 12 since 45,
-    MethodHandle = 15 since 51,
-    MethodType = 16 since 51,
-    Dynamic = 17 since 55,
-    InvokeDynamic = 18 since 51,
-    Module = 19 since 53,
-    Package = 20 since 53,
+    Utf8 = 1 size 2 since 45,
+    Integer = 3 size 4 since 45,
+    Float = 4 size 4 since 45,
+    Long = 5 size 8 since 45,
+    Double = 6 size 8 since 45,
+    Class = 7 size 2 since 45,
+    String = 8 size 2 since 45,
+    Fieldref = 9 size 4 since 45,
+    Methodref = 10 size 4 since 45,
+    InterfaceMethodref = 11 size 4 since 45,
+    NameAndType = 12 size 4 since 45,
+    MethodHandle = 15 size 3 since 51,
+    MethodType = 16 size 2 since 51,
+    Dynamic = 17 size 4 since 55,
+    InvokeDynamic = 18 size 4 since 51,
+    Module = 19 size 2 since 53,
+    Package = 20 size 2 since 53,
 }
 
 impl Tag {
@@ -95,7 +101,7 @@ pub enum Constant<'a> {
 
 impl<'a> Constant<'a> {
     #[inline(always)]
-    pub(super) fn read(tag: Tag, bytes: &mut Cursor<'a>) -> Result<Constant<'a>, ReadError> {
+    pub(crate) fn read(tag: Tag, bytes: &mut Cursor<'a>) -> Result<Constant<'a>, ReadError> {
         Ok(match tag {
             Tag::Utf8 => Constant::Utf8(bytes.table(1)?),
             Tag::Integer => Constant::Integer(bytes.u4()? as i32),

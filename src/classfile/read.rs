@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::pool::{Constant, Slot, Tag};
+use super::pool::{Slot, Tag};
 
 /// The first four bytes of a class file.
 pub(crate) const MAGIC: u32 = 0xcafe_babe;
@@ -273,7 +273,8 @@ impl<'a> ClassFile<'a> {
             let (index, byte) = (pool.len() as u16, input.u1()?);
             let tag = Tag::from_byte(byte).ok_or(ReadError::Tag(index, byte))?;
             pool.push(Slot { tag: Some(tag), at: position(&input) });
-            Constant::read(tag, &mut input)?;
+            let first = usize::from({ input }.u2()?);
+            input.take(tag.size() + if tag == Tag::Utf8 { first } else { 0 })?;
             if matches!(tag, Tag::Long | Tag::Double) {
                 if index + 1 == count {
                     return Err(ReadError::WideEntry(index));

@@ -2,7 +2,9 @@
 
 use super::Method;
 use super::types::Type;
-use crate::classfile::{DecodeError, Effect, Escaped, Instruction, Instructions, Op, Tag};
+use crate::classfile::{
+    DecodeError, Effect, Escaped, Instruction, Instructions, Op, Operands, Tag,
+};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::{fail, require};
@@ -68,15 +70,45 @@ pub(super) fn array_element(code: i32) -> Option<Type> {
     ELEMENTS.get(usize::try_from(code - 4).ok()?).copied()
 }
 
+/// Which static constraints concern an opcode. A table, since branching on it is slow.
+#[derive(Clone, Copy)]
+struct Needs {
+    /// How many local variables it uses.
+    locals: u8,
+    other_checks: bool,
+}
+
+static NEEDS: [Needs; Op::ALL.len()] = {
+    let mut table = [Needs { locals: 0, other_checks: false }; Op::ALL.len()];
+    let mut at = 0;
+    while at < table.len() {
+        let op = Op::ALL[at];
+        table[at].locals = match op.effect() {
+            Effect::Load(b'J' | b'D') | Effect::Store(b'J' | b'D') => 2,
+            Effect::Load(_) | Effect::Store(_) => 1,
+            _ => matches!(op, Op::Iinc | Op::Ret) as u8,
+        };
+        table[at].other_checks = matches!(op, Op::Jsr | Op::Ret)
+            || !matches!(
+                op.operands(),
+                Operands::None
+                    | Operands::Implicit(_)
+                    | Operands::Local
+                    | Operands::Increment
+                    | Operands::Byte
+                    | Operands::Short
+                    | Operands::Branch
+            );
+        at += 1;
+    }
+    table
+};
+
 /// The local variables that an instruction reads or writes.
 #[inline]
 pub(super) fn locals_used(insn: Instruction) -> std::ops::Range<usize> {
-    let width = match insn.op.effect() {
-        Effect::Load(b'J' | b'D') | Effect::Store(b'J' | b'D') => 2,
-        Effect::Load(_) | Effect::Store(_) => 1,
-        _ => usize::from(matches!(insn.op, Op::Iinc | Op::Ret)),
-    };
-    usize::from(insn.index)..usize::from(insn.index) + width
+    let first = usize::from(insn.index);
+    first..first + usize::from(NEEDS[insn.op as usize].locals)
 }
 
 impl Method<'_, '_> {
@@ -164,40 +196,27 @@ impl Method<'_, '_> {
     }
 
     /// Checks the operands of one instruction, apart from its branch targets.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_operands(&mut self, insn: Instruction) -> Result<(), Fault> {
-        match insn.op.effect() {
-            Effect::Load(_) | Effect::Store(_) => self.check_locals(insn),
-            Effect::Stack { .. } if insn.next == insn.offset + 1 => Ok(()),
-            _ => self.check_other_operands(insn),
-        }
-    }
-
-    #[inline]
-    fn check_locals(&self, insn: Instruction) -> Result<(), Fault> {
-        let (end, max_locals) = (locals_used(insn).end, self.code.max_locals);
+        let (used, max_locals) = (locals_used(insn), self.code.max_locals);
         require!(
-            end <= max_locals.into(),
+            used.is_empty() | (used.end <= max_locals.into()),
             CODE_LOCAL_INDEX,
             "it uses local variable {}, and max_locals is {max_locals}",
-            end - 1
+            used.end - 1
         );
-        Ok(())
+        if NEEDS[insn.op as usize].other_checks { self.check_other_operands(insn) } else { Ok(()) }
     }
 
     fn check_other_operands(&mut self, insn: Instruction) -> Result<(), Fault> {
         let Instruction { op, index, value, .. } = insn;
         match op {
-            Op::Iinc => self.check_locals(insn)?,
             Op::Jsr | Op::JsrW | Op::Ret => {
                 require!(
                     self.cx.inferring,
                     CODE_SUBROUTINE_VERSION,
                     "type checking does not allow {op}"
                 );
-                if op == Op::Ret {
-                    self.check_locals(insn)?;
-                }
             }
             Op::Tableswitch | Op::Lookupswitch => self.check_switch(insn)?,
             Op::Ldc | Op::LdcW | Op::Ldc2W => {

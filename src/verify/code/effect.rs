@@ -8,31 +8,35 @@ use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::require;
 
-/// The type for a letter of the opcode table that stands for exactly one.
+/// The type for each letter of the opcode table that stands for exactly one; top for the others.
+static LETTERS: [Type; 256] = {
+    let mut table = [Type::TOP; 256];
+    table[b'I' as usize] = Type::INT;
+    table[b'J' as usize] = Type::LONG;
+    table[b'F' as usize] = Type::FLOAT;
+    table[b'D' as usize] = Type::DOUBLE;
+    table[b'N' as usize] = Type::NULL;
+    table[b'O' as usize] = Type::OBJECT;
+    table[b'T' as usize] = Type::THROWABLE;
+    table[b'i' as usize] = Type::INT.array(1);
+    table[b'l' as usize] = Type::LONG.array(1);
+    table[b'f' as usize] = Type::FLOAT.array(1);
+    table[b'd' as usize] = Type::DOUBLE.array(1);
+    table[b'c' as usize] = Type::CHAR.array(1);
+    table[b's' as usize] = Type::SHORT.array(1);
+    table[b'a' as usize] = Type::OBJECT.array(1);
+    table
+};
+
 #[inline]
 fn lettered(letter: u8) -> Type {
-    match letter {
-        b'I' => Type::INT,
-        b'J' => Type::LONG,
-        b'F' => Type::FLOAT,
-        b'D' => Type::DOUBLE,
-        b'N' => Type::NULL,
-        b'T' => Type::THROWABLE,
-        b'i' => Type::INT.array(1),
-        b'l' => Type::LONG.array(1),
-        b'f' => Type::FLOAT.array(1),
-        b'd' => Type::DOUBLE.array(1),
-        b'c' => Type::CHAR.array(1),
-        b's' => Type::SHORT.array(1),
-        b'a' => Type::OBJECT.array(1),
-        _ => Type::OBJECT,
-    }
+    LETTERS[usize::from(letter)]
 }
 
 impl Method<'_, '_> {
     /// Applies an instruction whose operands have been checked. Where control goes next is the
     /// caller's concern.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, listing: &Listing, insn: Instruction) -> Result<(), Fault> {
         match *insn.op.effect() {
             Effect::Stack { pops, push } => {
@@ -60,32 +64,37 @@ impl Method<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop_lettered(&mut self, op: Op, letter: u8) -> Result<Type, Fault> {
         match letter {
+            _ if lettered(letter) != Type::TOP => self.pop(lettered(letter)),
             b'R' => {
                 // 4.10.2.4 lets nothing use an uninitialized object; 4.10.1.9 takes any reference.
                 let any = !self.cx.inferring || matches!(op, Op::Ifnull | Op::Ifnonnull);
                 self.pop_where("reference", |t| t.is_reference() && (any || !t.is_uninitialized()))
             }
             b'[' => self.pop_where("an array", |t| t.is_array() || t == Type::NULL),
-            b'b' => self.pop_where("byte[] or boolean[]", |t| {
+            _ => self.pop_where("byte[] or boolean[]", |t| {
                 t == Type::NULL || matches!(t.component(), Some(Type::BYTE | Type::BOOLEAN))
             }),
-            _ => self.pop(lettered(letter)),
         }
     }
 
     /// `loadIsTypeSafe`
-    #[inline]
+    #[inline(always)]
     fn read_local(&self, index: u16, letter: u8) -> Result<Type, Fault> {
         let found = self.frame.local(index.into());
-        if if letter == b'R' { found.is_reference() } else { found == lettered(letter) } {
-            return Ok(found);
-        }
+        let fits = (letter == b'R' && found.is_reference())
+            | (letter != b'R' && found == lettered(letter));
+        if fits { Ok(found) } else { Err(self.wrong_local(index, letter)) }
+    }
+
+    #[cold]
+    fn wrong_local(&self, index: u16, letter: u8) -> Fault {
         let expected =
             if letter == b'R' { "reference".into() } else { self.cx.show(lettered(letter)) };
-        Err(self.wrong_type(Rule::CODE_LOCAL_TYPE, format!("local {index}"), &expected, found))
+        let found = self.frame.local(index.into());
+        self.wrong_type(Rule::CODE_LOCAL_TYPE, format!("local {index}"), &expected, found)
     }
 
     fn apply_other(&mut self, listing: &Listing, insn: Instruction) -> Result<(), Fault> {

@@ -63,7 +63,7 @@ impl Frame {
 }
 
 impl Method<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, value: Type) -> Result<(), Fault> {
         append(&mut self.frame.stack, value);
         self.check_depth(self.frame.stack.len())
@@ -81,7 +81,7 @@ impl Method<'_, '_> {
     }
 
     /// Pops the value on top, whatever its type and size.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_any(&mut self) -> Result<Type, Fault> {
         let stack = &mut self.frame.stack;
         match stack.pop() {
@@ -92,17 +92,25 @@ impl Method<'_, '_> {
     }
 
     /// `popMatchingType`
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self, expected: Type) -> Result<Type, Fault> {
         let found = self.pop_any()?;
-        if found == expected || self.cx.is_assignable(found, expected)? {
-            return Ok(found);
+        if found == expected { Ok(found) } else { self.widen(found, expected) }
+    }
+
+    fn widen(&mut self, found: Type, expected: Type) -> Result<Type, Fault> {
+        match self.cx.is_assignable(found, expected)? {
+            true => Ok(found),
+            false => Err(self.wrong_operand(
+                &self.cx.show(expected),
+                found,
+                expected.is_class_or_array(),
+            )),
         }
-        Err(self.wrong_operand(&self.cx.show(expected), found, expected.is_class_or_array()))
     }
 
     /// Pops a value that `accepts`, which `expected` describes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_where(
         &mut self,
         expected: &str,

@@ -64,6 +64,8 @@ struct Format<'a> {
     /// For each Utf8 constant, the forms that it is known to have.
     known: Vec<u8>,
     in_type_checker: Vec<(usize, Fault)>,
+    /// Whether the pool has a dynamic constant or call site.
+    has_dynamic: bool,
     /// Buffers for one method's local variable tables.
     variables: Vec<code::Variable>,
     offsets: Vec<usize>,
@@ -77,6 +79,7 @@ impl<'a> Format<'a> {
             major: file.version.major,
             known: vec![0; file.pool_count().into()],
             in_type_checker: Vec::new(),
+            has_dynamic: false,
             variables: Vec::new(),
             offsets: Vec::new(),
         }

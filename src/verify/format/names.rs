@@ -70,9 +70,20 @@ pub(super) fn is_binary_name(name: &[u8]) -> bool {
 
 /// Whether HotSpot takes the text for a Java identifier, or for several joined by slashes.
 fn is_identifier(name: &[u8], slashes: bool) -> bool {
-    let name = Text::from(name).to_string_lossy();
-    let legal = |(at, c): (usize, char)| match c.general_category() {
-        _ if c == '/' => slashes,
+    let legal = |(at, c): (usize, char)| match c {
+        'a'..='z' | 'A'..='Z' | '_' | '$' => true,
+        '0'..='9' | '\0' => at > 0,
+        '/' => slashes,
+        _ => !c.is_ascii() && is_identifier_letter(c, at == 0),
+    };
+    let decoded = (!name.is_ascii()).then(|| Text::from(name).to_string_lossy());
+    let name = decoded.as_deref().or(str::from_utf8(name).ok()).unwrap_or_default();
+    !name.is_empty() && !name.contains("//") && name.char_indices().all(legal)
+}
+
+/// `Character.isJavaIdentifierStart` and `isJavaIdentifierPart`, outside ASCII.
+fn is_identifier_letter(c: char, first: bool) -> bool {
+    match c.general_category() {
         Category::UppercaseLetter
         | Category::LowercaseLetter
         | Category::TitlecaseLetter
@@ -84,11 +95,10 @@ fn is_identifier(name: &[u8], slashes: bool) -> bool {
         Category::DecimalNumber
         | Category::NonspacingMark
         | Category::SpacingMark
-        | Category::Format => at > 0,
-        Category::Control => at > 0 && (c == '\0' || !c.is_ascii()),
+        | Category::Format
+        | Category::Control => !first,
         _ => false,
-    };
-    !name.is_empty() && !name.contains("//") && name.char_indices().all(legal)
+    }
 }
 
 impl<'a> Format<'a> {

@@ -2,28 +2,35 @@
 
 use super::Format;
 use super::names::Form;
-use crate::classfile::{Constant, Escaped, Tag, Units, descriptor};
+use crate::classfile::{ClassFile, Constant, Escaped, Tag, Units, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::{fail, require};
 
+/// The indexes of the pool, kind by kind, so that each entry comes after those it may refer to.
+fn in_checking_order(file: &ClassFile) -> Vec<u16> {
+    let group = |index| match file.tag(index) {
+        Some(Tag::NameAndType) => Tag::Utf8 as usize + 1,
+        tag => tag.map_or(0, |tag| tag as usize),
+    };
+    // A counting sort.
+    let mut next = [0; Tag::Package as usize + 2];
+    (0..file.pool_count()).for_each(|index| next[group(index) + 1] += 1);
+    (1..next.len()).for_each(|at| next[at] += next[at - 1]);
+    let mut order = vec![0; file.pool_count().into()];
+    for index in 0..file.pool_count() {
+        let place = &mut next[group(index)];
+        order[*place] = index;
+        *place += 1;
+    }
+    order
+}
+
 impl Format<'_> {
     pub(super) fn pool(&mut self) -> Result<(), Fault> {
-        let file = self.file;
-        let indexes = 1..file.pool_count();
-        let in_entry = |index| move |fault: Fault| fault.within(format_args!("constant #{index}"));
-        // Each pass looks only through entries that an earlier one has found sound.
-        for index in indexes.clone() {
-            self.entry(index).map_err(in_entry(index))?;
-        }
-        let others = indexes.filter(|&index| file.tag(index) != Some(Tag::Utf8));
-        for index in others.clone() {
-            self.spelling(index).map_err(in_entry(index))?;
-        }
-        for index in others {
-            self.usage(index).map_err(in_entry(index))?;
-        }
-        Ok(())
+        in_checking_order(self.file).into_iter().try_for_each(|index| {
+            self.entry(index).map_err(|fault| fault.within(format_args!("constant #{index}")))
+        })
     }
 
     /// Requires `index` to name a constant of one of the kinds, on pain of breaking `rule`.
@@ -36,35 +43,43 @@ impl Format<'_> {
     }
 
     #[inline]
-    fn entry(&self, index: u16) -> Result<(), Fault> {
-        let Some(tag) = self.file.tag(index) else { return Ok(()) };
+    fn entry(&mut self, index: u16) -> Result<(), Fault> {
+        let (Some(tag), Some(constant)) = (self.file.tag(index), self.file.constant(index)) else {
+            return Ok(());
+        };
         let since = tag.since();
         require!(self.major.max(45) >= since, POOL_TAG_VERSION, "{tag:?} needs version {since}");
         let refers = |index, tag| self.kind(index, &[tag], Rule::POOL_INDEX);
-        match self.file.constant(index) {
-            Some(Constant::Utf8(bytes)) => self.utf8(bytes),
-            Some(Constant::Named(Tag::Module | Tag::Package, _)) if !self.is_module() => {
+        match constant {
+            Constant::Utf8(bytes) => self.utf8(bytes),
+            Constant::Named(Tag::Module | Tag::Package, _) if !self.is_module() => {
                 fail!(POOL_MODULE_TAG, "{tag:?} belongs in a module declaration")
             }
-            Some(Constant::Named(_, name)) => refers(name, Tag::Utf8),
-            Some(Constant::Member(_, class, member)) => {
-                refers(class, Tag::Class).and(refers(member, Tag::NameAndType))
+            Constant::Named(_, text) => {
+                refers(text, Tag::Utf8)?;
+                match tag {
+                    Tag::Class => self.spelled(text, Form::Class, Rule::POOL_CLASS_NAME).map(drop),
+                    Tag::MethodType => self.method_descriptor(text),
+                    _ => Ok(()),
+                }
             }
-            Some(Constant::NameAndType(name, descriptor)) => {
-                refers(name, Tag::Utf8).and(refers(descriptor, Tag::Utf8))
+            Constant::NameAndType(name, descriptor) => {
+                refers(name, Tag::Utf8)?;
+                refers(descriptor, Tag::Utf8)?;
+                self.name_and_type(index, name, descriptor)
             }
-            Some(Constant::Dynamic(_, _, member)) => refers(member, Tag::NameAndType),
-            Some(Constant::MethodHandle(kind, member)) => {
-                let kinds: &[Tag] = match kind {
-                    1..=4 => &[Tag::Fieldref],
-                    6 | 7 if self.major >= 52 => &[Tag::Methodref, Tag::InterfaceMethodref],
-                    5..=8 => &[Tag::Methodref],
-                    9 => &[Tag::InterfaceMethodref],
-                    _ => fail!(POOL_HANDLE_KIND, "{kind} is not a kind of method handle"),
-                };
-                self.kind(member, kinds, Rule::POOL_HANDLE_TARGET)
+            Constant::Member(_, class, member) => {
+                refers(class, Tag::Class)?;
+                self.reference(tag, member)
             }
-            _ => Ok(()),
+            Constant::Dynamic(_, _, member) => {
+                self.has_dynamic = true;
+                self.reference(tag, member)
+            }
+            Constant::MethodHandle(kind, member) => self.method_handle(kind, member),
+            Constant::Integer(_) | Constant::Float(_) | Constant::Long(_) | Constant::Double(_) => {
+                Ok(())
+            }
         }
     }
 
@@ -91,35 +106,6 @@ impl Format<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The grammar of the names and descriptors that an entry holds.
-    #[inline]
-    fn spelling(&mut self, index: u16) -> Result<(), Fault> {
-        match self.file.constant(index) {
-            Some(Constant::Named(Tag::Class, name)) => {
-                self.spelled(name, Form::Class, Rule::POOL_CLASS_NAME).map(drop)
-            }
-            Some(Constant::Named(Tag::MethodType, descriptor)) => {
-                self.method_descriptor(descriptor)
-            }
-            Some(Constant::NameAndType(name, descriptor)) => {
-                self.name_and_type(index, name, descriptor)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Whether a name and descriptor suit the entry that refers to them.
-    #[inline]
-    fn usage(&self, index: u16) -> Result<(), Fault> {
-        match self.file.constant(index) {
-            Some(Constant::Member(tag, _, member) | Constant::Dynamic(tag, _, member)) => {
-                self.reference(tag, member)
-            }
-            Some(Constant::MethodHandle(kind @ 5.., member)) => self.handle_name(kind, member),
-            _ => Ok(()),
-        }
     }
 
     fn method_descriptor(&mut self, index: u16) -> Result<(), Fault> {
@@ -187,6 +173,7 @@ impl Format<'_> {
 
     /// 4.4.2 and 4.4.10
     fn reference(&self, tag: Tag, member: u16) -> Result<(), Fault> {
+        self.kind(member, &[Tag::NameAndType], Rule::POOL_INDEX)?;
         let (name, descriptor) = self.file.name_and_type(member).unwrap_or_default();
         let is_method = descriptor.starts_with(b"(");
         let shown = Escaped(descriptor);
@@ -206,9 +193,18 @@ impl Format<'_> {
     }
 
     /// 4.4.8
-    fn handle_name(&self, kind: u8, member: u16) -> Result<(), Fault> {
+    fn method_handle(&self, kind: u8, member: u16) -> Result<(), Fault> {
+        let kinds: &[Tag] = match kind {
+            1..=4 => &[Tag::Fieldref],
+            6 | 7 if self.major >= 52 => &[Tag::Methodref, Tag::InterfaceMethodref],
+            5..=8 => &[Tag::Methodref],
+            9 => &[Tag::InterfaceMethodref],
+            _ => fail!(POOL_HANDLE_KIND, "{kind} is not a kind of method handle"),
+        };
+        self.kind(member, kinds, Rule::POOL_HANDLE_TARGET)?;
         let name = self.file.member_ref(member).map(|member| member.name).unwrap_or_default();
         let legal = match (kind, name) {
+            (1..=4, _) => true,
             (8, _) => name == b"<init>",
             (9, b"<init>") | (_, b"<clinit>") => self.deviates(Deviation::HANDLE_NAME_UNCHECKED),
             _ => name != b"<init>",
@@ -219,6 +215,9 @@ impl Format<'_> {
 
     /// 4.4.10 and 4.7.23, which can be checked only once the attributes have been.
     pub(super) fn bootstrap_references(&self) -> Result<(), Fault> {
+        if !self.has_dynamic {
+            return Ok(());
+        }
         let file = self.file;
         let count =
             file.find(file.attributes(), "BootstrapMethods").and_then(|mut info| info.u2().ok());
