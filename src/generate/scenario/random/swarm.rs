@@ -1,0 +1,143 @@
+//! The settings that each case draws for itself, so that features which are rare overall are common
+//! in some cases, and meet.
+
+use crate::case::Feature;
+use crate::classfile::Tag;
+use crate::generate::scenario::lower::{CLASS_LITERALS, DEFAULT_METHODS, NESTS, SEALED_TYPES};
+use crate::generate::{Choices, Config};
+
+/// A probability, in parts of [`CERTAIN`].
+pub type Odds = u32;
+
+pub const CERTAIN: Odds = 32;
+pub const USUALLY: Odds = 24;
+pub const HALF: Odds = 16;
+pub const SOMETIMES: Odds = 8;
+pub const RARELY: Odds = 2;
+
+/// How the user-defined loaders are related.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topology {
+    /// There are none.
+    Flat,
+    /// They ask their parents first.
+    ParentFirst,
+    /// Most try their own files first.
+    ChildFirst,
+    /// Each has a package that the others import.
+    Mesh,
+}
+
+/// Whether threads race to initialize classes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Race {
+    None,
+    /// Code uses only types that were drawn before its own, so no threads can deadlock.
+    Ordered,
+    Free,
+}
+
+pub struct Swarm {
+    /// The highest version that may be used, and the one that most classes have.
+    pub newest: u16,
+    pub major: u16,
+    pub topology: Topology,
+    pub race: Race,
+    pub renew: bool,
+    /// Whether steps may use Class objects, and whether code may.
+    pub reflective_steps: bool,
+    pub reflective_code: bool,
+    /// Whether code uses method handles and what is built on them.
+    pub dynamic: bool,
+    /// The odds of one more type, and that a type is an interface or a Throwable.
+    pub more_types: Odds,
+    pub interfaces: Odds,
+    pub throwables: Odds,
+    pub packages: usize,
+    /// That a name stands under a second loader.
+    pub splits: Odds,
+    pub late: Odds,
+    pub quirks: Odds,
+    pub nests: Odds,
+    pub sealed: Odds,
+    /// That a member is not public; a class is a quarter as often.
+    pub hidden: Odds,
+    /// That a member is static where its namesakes are not, or the reverse.
+    pub contrary: Odds,
+    pub abstracts: Odds,
+    pub finals: Odds,
+    pub initializers: Odds,
+    /// That an initializer or a bootstrap method throws.
+    pub failures: Odds,
+    /// That an initializer or method has one more action.
+    pub busy: Odds,
+    /// That a choice is made with no regard to whether it can work.
+    pub mistakes: Odds,
+    /// A bit for each row of the table of actions that this case leaves out.
+    pub omitted: u32,
+}
+
+impl Swarm {
+    pub fn draw(choices: &mut Choices, config: &Config) -> Swarm {
+        let has = |feature| !config.without.contains(feature);
+        let newest = config.release.major();
+        let race = match has(Feature::Threads) {
+            true => [Race::None, Race::Ordered, Race::Free][choices.weighted(&[990, 8, 2])],
+            false => Race::None,
+        };
+        let calm = race == Race::None;
+        let loaders = has(Feature::Loaders);
+        let renew = calm && loaders && has(Feature::Unloading) && choices.chance(1, 100);
+        let topologies =
+            [Topology::Flat, Topology::ParentFirst, Topology::ChildFirst, Topology::Mesh];
+        let flat = if renew { 0 } else { 8 };
+        let topology = match (loaders, calm) {
+            (false, _) => Topology::Flat,
+            (true, false) => topologies[choices.index(2)],
+            (true, true) => topologies[choices.weighted(&[flat, 2, 4, 2])],
+        };
+        let unruly = calm && topology != Topology::Flat;
+        let handles = has(Feature::Invokedynamic) && newest >= Tag::MethodHandle.since();
+        let dynamic = calm && handles && choices.chance(1, 12);
+        let major = *choices.pick(&[52, 52, newest, newest, 45, 48, 49, 50, 51, 53, 55, 61]);
+
+        let mut rate = |open: bool, rates: &[Odds]| if open { *choices.pick(rates) } else { 0 };
+        Swarm {
+            newest,
+            major: major.min(newest),
+            topology,
+            race,
+            renew,
+            reflective_steps: has(Feature::Reflection),
+            reflective_code: has(Feature::Reflection) && newest >= CLASS_LITERALS,
+            dynamic,
+            more_types: rate(true, if calm { &[22, 27, 30] } else { &[16] }),
+            interfaces: rate(true, &[0, 8, 14, 20]),
+            throwables: rate(calm, &[0, 0, 0, 6]),
+            packages: 1 + rate(true, &[0, 1, 1, 2]) as usize,
+            splits: rate(unruly, &[0, 5, 10]),
+            late: rate(unruly, &[0, 0, 0, 5]),
+            quirks: rate(unruly, &[0, 0, 0, 14]),
+            nests: rate(newest >= NESTS, &[0, 0, 0, 20]),
+            sealed: rate(newest >= SEALED_TYPES, &[0, 0, 0, 0, 12]),
+            hidden: rate(true, &[0, 5, 12, 22]),
+            contrary: rate(true, &[0, 0, 2, 6]),
+            abstracts: rate(true, &[0, 3, 9]),
+            finals: rate(true, &[0, 0, 6]),
+            initializers: rate(true, if calm { &[4, 16, 30] } else { &[30] }),
+            failures: rate(true, &[0, 0, 3, 8]),
+            busy: rate(true, if calm { &[0, 8, 16] } else { &[8, 20] }),
+            mistakes: rate(true, &[0, 1, 1, 3]),
+            omitted: choices.range(0..=u32::from(u16::MAX)),
+        }
+    }
+
+    /// Whether interfaces may have code.
+    pub fn default_methods(&self) -> bool {
+        self.newest >= DEFAULT_METHODS
+    }
+
+    pub fn racing(&self) -> bool {
+        self.race != Race::None
+    }
+}

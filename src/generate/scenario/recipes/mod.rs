@@ -1,0 +1,3 @@
+//! Recipes.
+use crate::generate::config::Recipe;
+pub static RECIPES: &[Recipe] = &[];
