@@ -1,0 +1,37 @@
+//! Holds our verdicts against HotSpot's. `docs/verify.md` lists the environment variables.
+
+mod damage;
+mod damaged;
+mod hotspot;
+mod whole;
+
+use std::env;
+use std::str::FromStr;
+
+use classcheck::audit::Outcome;
+
+use crate::support;
+
+/// The comma-separated values of `CLASSCHECK_<name>`.
+fn setting<T: FromStr>(name: &str) -> Option<Vec<T>> {
+    let values = env::var(format!("CLASSCHECK_{name}")).ok()?;
+    let parse =
+        |value: &str| value.parse().unwrap_or_else(|_| panic!("CLASSCHECK_{name}={values}"));
+    Some(values.split(',').map(parse).collect())
+}
+
+fn releases() -> Vec<u16> {
+    setting("RELEASES").unwrap_or(support::RELEASES.into())
+}
+
+/// An outcome as `Link.java` spells it, and the reasons.
+fn spell(outcome: &Outcome) -> (&'static str, String) {
+    match outcome {
+        Outcome::Passed => ("ok", String::new()),
+        Outcome::Undecided(doubt) => ("undecided", doubt.to_string()),
+        Outcome::Rejected(findings) => {
+            let faults: Vec<_> = findings.iter().map(|it| it.fault.to_string()).collect();
+            (findings[0].fault.error.binary_name(), faults.join("\n"))
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of `classcheck verify`.
+#![cfg(feature = "cli")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod differential;
