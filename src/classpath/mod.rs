@@ -24,8 +24,7 @@ pub use search::{ClassPath, Scope};
 /// The name of the class that only a platform has.
 pub(crate) const OBJECT: &[u8] = b"java/lang/Object";
 
-/// The most bytes that one class file may have.
-pub const MAX_CLASS_SIZE: u64 = 64 << 20;
+const MAX_CLASS_SIZE: u64 = crate::verify::MAX_CLASS_SIZE as u64;
 /// The most bytes that the classes and nested archives of one input may inflate to.
 pub const MAX_INFLATED_SIZE: u64 = 4 << 30;
 /// The most archives that may lie one inside the other.
@@ -59,7 +58,7 @@ pub enum Problem {
     /// A JDK image is damaged.
     #[error("the JDK image is damaged, or of an unknown version")]
     Image,
-    /// Past [`MAX_CLASS_SIZE`].
+    /// Past [`crate::verify::MAX_CLASS_SIZE`].
     #[error("larger than the limit of {} MiB for a class file", MAX_CLASS_SIZE >> 20)]
     ClassSize,
     /// Past [`MAX_INFLATED_SIZE`].

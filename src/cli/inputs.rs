@@ -1,12 +1,128 @@
 //! Commands that judge a user's own classes.
 
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+
 use super::Status;
+use crate::audit::{Audit, Doubt, Options, Outcome, Pattern, Verdict};
+use crate::classpath::{ClassPath, Platform};
+use crate::report::verdicts;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Judge classes as a JVM would that loads and links each of them
+    #[command(after_help = "\
+Examples:
+  classcheck verify app.jar --class-path 'lib/*'
+  classcheck verify target/classes --jdk /opt/jdk-21 --allow-missing org.slf4j
+  classcheck verify app.war --format json")]
+    Verify(Verify),
+}
+
+#[derive(clap::Args)]
+pub struct Verify {
+    /// Class files, directories, jars, wars, ears, jmods or a JDK's lib/modules
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The JDK that gives the release and the platform classes [default: JAVA_HOME, else that of
+    /// `java` on PATH]
+    #[arg(long, value_name = "HOME")]
+    jdk: Option<PathBuf>,
+    /// Where the inputs' dependencies are, as for `java`; they are not reported
+    #[arg(long, visible_alias = "classpath", value_name = "CP")]
+    class_path: Vec<OsString>,
+    /// Follow the specification where HotSpot departs from it
+    #[arg(long)]
+    strict: bool,
+    /// Accept class files that use the release's preview features
+    #[arg(long)]
+    enable_preview: bool,
+    /// Let a class or package be missing, such as `org.slf4j`; `*` stands for any characters
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
+    allow_missing: Vec<Pattern>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A diagnostic for each cause
+    Text,
+    /// A line for each class
+    Json,
+}
 
 impl Command {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        match self {}
+        match self {
+            Command::Verify(verify) => verify.run(),
+        }
+    }
+}
+
+impl Verify {
+    fn run(self) -> anyhow::Result<Status> {
+        let elements = self.class_path.iter().flat_map(env::split_paths);
+        // As for `java`, an empty element is the current directory.
+        let elements = elements.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
+        let class_path = ClassPath::open(&self.inputs, &elements.collect::<Vec<_>>())?;
+        for error in class_path.skipped() {
+            let _ = writeln!(anstream::stderr(), "warning: left out of the class path: {error}");
+        }
+        let platform = match &self.jdk {
+            Some(home) => Some(Platform::open(home)?),
+            None => {
+                Platform::detect(&class_path).context("cannot use the default JDK; pass --jdk")?
+            }
+        };
+        let Verify { strict, enable_preview: preview, allow_missing, .. } = self;
+        let options = Options { strict, preview, allow_missing };
+        let audit = Audit::new(&class_path, platform.as_ref(), options);
+        let verdicts = audit.run();
+
+        let written = match self.format {
+            Format::Text => {
+                buffered(anstream::stdout(), |out| verdicts::text(out, &verdicts, audit.dialect()))
+            }
+            Format::Json => buffered(io::stdout(), |out| verdicts::json(out, &verdicts)),
+        };
+        match written {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(error).context("cannot write the report")
+            }
+            _ => status(&verdicts),
+        }
+    }
+}
+
+fn buffered<W: Write>(
+    out: W,
+    write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out)?;
+    out.flush()
+}
+
+/// A run with undecided classes is never a pass, and one with unreadable ones is an error.
+fn status(verdicts: &[Verdict]) -> anyhow::Result<Status> {
+    let doubts = verdicts.iter().filter_map(|verdict| match &verdict.outcome {
+        Outcome::Undecided(doubt) => Some(&**doubt),
+        _ => None,
+    });
+    if let Some(doubt) = doubts.clone().find(|doubt| matches!(doubt, Doubt::Unreadable(..))) {
+        bail!("{doubt}");
+    }
+    if verdicts.iter().any(|verdict| matches!(verdict.outcome, Outcome::Rejected(_))) {
+        return Ok(Status::SomethingFound);
+    }
+    match doubts.count() {
+        0 => Ok(Status::NothingFound),
+        count => bail!("no verdict on {count} of {} classes", verdicts.len()),
     }
 }

@@ -3,7 +3,7 @@
 use libdeflater::Decompressor;
 
 use super::{Image, big_endian_number, number};
-use crate::classfile::{Cursor, Tag};
+use crate::classfile::{Constant, Cursor, Tag};
 use crate::classpath::Problem;
 use crate::classpath::content::class_size;
 
@@ -55,17 +55,8 @@ fn unshare(image: &Image, data: &[u8], size: usize) -> Option<Vec<u8>> {
             SHARED_STRING => write_utf8(&mut out, image.string(packed(&mut input)?))?,
             SHARED_DESCRIPTOR => write_utf8(&mut out, &descriptor(image, &mut input)?)?,
             byte => {
-                let width = match Tag::from_byte(byte)? {
-                    Tag::Utf8 => input.u2().ok()?.into(),
-                    Tag::Class | Tag::String | Tag::MethodType | Tag::Module | Tag::Package => 2,
-                    Tag::MethodHandle => 3,
-                    Tag::Long | Tag::Double => {
-                        index += 1;
-                        8
-                    }
-                    _ => 4,
-                };
-                input.take(width).ok()?;
+                let constant = Constant::read(Tag::from_byte(byte)?, &mut input).ok()?;
+                index += u32::from(matches!(constant, Constant::Long(_) | Constant::Double(_)));
                 out.extend(&start[..start.len() - input.rest().len()]);
             }
         }
