@@ -1,0 +1,186 @@
+//! Edits that make code smaller. Labels stay where they are, so that the code can be assembled.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::edits::{Edited, Edits, UNEDITED};
+use crate::classfile::model::{
+    Attribute, Class, Code, Const, Insn, Item, Label, Member, Pos, Type,
+};
+use crate::classfile::{Effect, Op, Tag, descriptor};
+
+/// The most places at which to try to end one method.
+const MAX_ENDINGS: usize = 64;
+
+fn bodies(class: &mut Class) -> impl Iterator<Item = &mut Code> {
+    class.methods.iter_mut().filter_map(Member::code_mut)
+}
+
+fn is_constructor(method: &Member) -> bool {
+    method.name.text().is_some_and(|name| name == "<init>")
+}
+
+/// The fewest instructions that return from a method.
+fn ending(method: &Member) -> Vec<Insn> {
+    let result = method.descriptor.text().map(|text| descriptor::parameters(text).result());
+    let ops: &[Op] = match result.unwrap_or_default() {
+        b"V" => &[Op::Return],
+        b"J" => &[Op::Lconst0, Op::Lreturn],
+        b"F" => &[Op::Fconst0, Op::Freturn],
+        b"D" => &[Op::Dconst0, Op::Dreturn],
+        [b'L' | b'[', ..] => &[Op::AconstNull, Op::Areturn],
+        _ => &[Op::Iconst0, Op::Ireturn],
+    };
+    ops.iter().copied().map(Insn::Op).collect()
+}
+
+/// The shortest whole body of a method.
+fn minimal(method: &Member, superclass: &Const) -> Vec<Insn> {
+    let mut insns = ending(method);
+    if let Some(superclass) = superclass.class_name().filter(|_| is_constructor(method)) {
+        let init = Const::member(Tag::Methodref, superclass, "<init>", "()V");
+        insns.splice(..0, [Insn::Op(Op::Aload0), Insn::Const(Op::Invokespecial, init)]);
+    }
+    insns
+}
+
+fn replace_body(code: &mut Code, insns: Vec<Insn>) {
+    *code = Code::new(code.max_stack.max(insns.len() as u16), code.max_locals, insns);
+}
+
+/// Offers to replace each body with the shortest.
+pub fn empty(class: &mut Class, edits: &mut Edits) -> Edited {
+    for method in &mut class.methods {
+        let insns = minimal(method, &class.super_class);
+        if let Some(code) = method.code_mut() {
+            edits.offer(code.insns.len() > insns.len(), || replace_body(code, insns))?;
+        }
+    }
+    UNEDITED
+}
+
+/// Makes each constructor call that of a new superclass, and do nothing else.
+pub fn restart_constructors(class: &mut Class) {
+    for method in class.methods.iter_mut().filter(|method| is_constructor(method)) {
+        let insns = minimal(method, &class.super_class);
+        if let Some(code) = method.code_mut() {
+            replace_body(code, insns);
+        }
+    }
+}
+
+/// Offers to return at each place, and to drop the rest.
+pub fn end_early(class: &mut Class, edits: &mut Edits) -> Edited {
+    for method in &mut class.methods {
+        let ending = ending(method);
+        let Some(code) = method.code_mut() else { continue };
+        let length = code.insns.len();
+        for at in (1..length).step_by(1 + length / MAX_ENDINGS) {
+            let dropped = code.insns[at..].iter().filter(|insn| !matches!(insn, Insn::Label(_)));
+            edits.offer(dropped.take(3).count() > ending.len(), || {
+                remove(code, at..length);
+                code.insns.extend_from_slice(&ending);
+            })?;
+        }
+    }
+    UNEDITED
+}
+
+fn remove(code: &mut Code, run: Range<usize>) {
+    code.insns.extract_if(run, |insn| !matches!(insn, Insn::Label(_))).for_each(drop);
+}
+
+/// Offers to remove runs that lie side by side.
+pub fn remove_long(class: &mut Class, edits: &mut Edits) -> Edited {
+    bodies(class)
+        .try_for_each(|code| edits.runs(code.insns.len(), edits.run, |run| remove(code, run)))
+}
+
+/// Offers to remove a run at every place.
+pub fn remove_short(class: &mut Class, edits: &mut Edits) -> Edited {
+    bodies(class).try_for_each(|code| edits.runs(code.insns.len(), 1, |run| remove(code, run)))
+}
+
+/// Offers to replace each conditional branch and switch with what drops its operands.
+pub fn straighten(class: &mut Class, edits: &mut Edits) -> Edited {
+    for insn in bodies(class).flat_map(|code| &mut code.insns) {
+        let (Insn::Jump(op, _) | Insn::Switch(op, _)) = insn else { continue };
+        match op.effect() {
+            Effect::Stack { pops: [_], .. } => edits.set(insn, Insn::Op(Op::Pop))?,
+            Effect::Stack { pops: [_, _], .. } => edits.set(insn, Insn::Op(Op::Pop2))?,
+            _ => {}
+        }
+    }
+    UNEDITED
+}
+
+/// Drops unused labels, merges neighbours and numbers them in order. The bytes stay the same.
+pub fn tidy_labels(class: &mut Class) {
+    for code in bodies(class) {
+        let mut used = HashSet::default();
+        positions(code, &mut |pos| _ = used.insert(pos.label));
+        let mut renamed = HashMap::default();
+        let (mut count, mut follows_label) = (0, false);
+        code.insns.retain_mut(|insn| match insn {
+            Insn::Label(label) if !used.contains(label) => false,
+            Insn::Label(label) => {
+                let first = !std::mem::replace(&mut follows_label, true);
+                count += u32::from(first);
+                renamed.insert(std::mem::replace(label, Label(count)), Label(count));
+                first
+            }
+            _ => {
+                follows_label = false;
+                true
+            }
+        });
+        // No label has the number 0, so what was not placed still is not.
+        positions(code, &mut |pos| pos.label = *renamed.get(&pos.label).unwrap_or(&Label(0)));
+    }
+}
+
+/// Visits every use of a label.
+fn positions(code: &mut Code, visit: &mut impl FnMut(&mut Pos)) {
+    for insn in &mut code.insns {
+        match insn {
+            Insn::Jump(_, target) => visit(target),
+            Insn::Switch(_, switch) => {
+                visit(&mut switch.default);
+                switch.cases.iter_mut().for_each(|(_, target)| visit(target));
+            }
+            Insn::Frame(frame) => {
+                for entry in frame.locals.iter_mut().chain(&mut frame.stack) {
+                    if let Type::Uninitialized(pos) = entry {
+                        visit(pos);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    for handler in &mut code.handlers {
+        [&mut handler.start, &mut handler.end, &mut handler.target]
+            .into_iter()
+            .for_each(&mut *visit);
+    }
+    attribute_positions(&mut code.attributes, visit);
+}
+
+fn attribute_positions(table: &mut [Attribute], visit: &mut impl FnMut(&mut Pos)) {
+    table.iter_mut().for_each(|attribute| item_positions(&mut attribute.items, visit));
+}
+
+fn item_positions(items: &mut [Item], visit: &mut impl FnMut(&mut Pos)) {
+    for item in items {
+        match item {
+            Item::Pc(pos) => visit(pos),
+            Item::Span(start, end) => [start, end].into_iter().for_each(&mut *visit),
+            Item::List1(rows) | Item::List2(rows) => {
+                rows.iter_mut().for_each(|row| item_positions(row, visit));
+            }
+            Item::Attributes(table) => attribute_positions(table, visit),
+            _ => {}
+        }
+    }
+}
