@@ -9,8 +9,9 @@ use anyhow::{Context, bail, ensure};
 use super::Status;
 use crate::classfile::Text;
 use crate::classfile::text::{Mode, lift, parse, print};
-use crate::classpath::{ClassPath, MAX_CLASS_SIZE, Problem, Scope};
+use crate::classpath::{ClassPath, Problem, Scope};
 use crate::rules::Release;
+use crate::verify::MAX_CLASS_SIZE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -66,9 +67,9 @@ fn read(file: &Path, exact: bool) -> anyhow::Result<Vec<u8>> {
     const CONTAINER: &str = "this holds many classes: name one after it";
     ensure!(!file.is_dir(), CONTAINER);
     let mut bytes = Vec::new();
-    fs::File::open(file)?.take(MAX_CLASS_SIZE + 1).read_to_end(&mut bytes)?;
+    fs::File::open(file)?.take(MAX_CLASS_SIZE as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(exact || !bytes.starts_with(b"PK\x03\x04") && !bytes.starts_with(b"JM"), CONTAINER);
-    ensure!(bytes.len() as u64 <= MAX_CLASS_SIZE, Problem::ClassSize);
+    ensure!(bytes.len() <= MAX_CLASS_SIZE, Problem::ClassSize);
     Ok(bytes)
 }
 
