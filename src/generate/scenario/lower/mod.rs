@@ -11,7 +11,7 @@ use super::world::{Id, Name, Nest, World};
 use crate::case::{Case, ClassEntry, Feature, Features, Intent, Step};
 use crate::classfile::model::{self, Attribute, Class, Const, DynamicRef, Item};
 use crate::classfile::{Tag, Text, flags};
-use crate::generate::Config;
+use crate::generate::{Choices, Config};
 use body::Body;
 
 /// The first versions with `ldc` of a class, with code in interfaces, nests, and sealed types.
@@ -19,6 +19,12 @@ pub const CLASS_LITERALS: u16 = 49;
 pub const DEFAULT_METHODS: u16 = 52;
 pub const NESTS: u16 = 55;
 pub const SEALED_TYPES: u16 = 61;
+
+/// A version for the classes of a case: a common one, or one at which some rule changes.
+pub fn usual_major(choices: &mut Choices, config: &Config) -> u16 {
+    let newest = config.release.major();
+    newest.min(*choices.pick(&[52, 52, newest, newest, 45, 48, 49, 50, 51, 53, 55, 61]))
+}
 
 /// A case, and what a JVM must have to run it.
 pub struct Lowered {

@@ -3,7 +3,9 @@
 
 use crate::case::Feature;
 use crate::classfile::Tag;
-use crate::generate::scenario::lower::{CLASS_LITERALS, DEFAULT_METHODS, NESTS, SEALED_TYPES};
+use crate::generate::scenario::lower::{
+    CLASS_LITERALS, DEFAULT_METHODS, NESTS, SEALED_TYPES, usual_major,
+};
 use crate::generate::{Choices, Config};
 
 /// A probability, in parts of [`CERTAIN`].
@@ -99,12 +101,12 @@ impl Swarm {
         let unruly = calm && topology != Topology::Flat;
         let handles = has(Feature::Invokedynamic) && newest >= Tag::MethodHandle.since();
         let dynamic = calm && handles && choices.chance(1, 12);
-        let major = *choices.pick(&[52, 52, newest, newest, 45, 48, 49, 50, 51, 53, 55, 61]);
+        let major = usual_major(choices, config);
 
         let mut rate = |open: bool, rates: &[Odds]| if open { *choices.pick(rates) } else { 0 };
         Swarm {
             newest,
-            major: major.min(newest),
+            major,
             topology,
             race,
             renew,

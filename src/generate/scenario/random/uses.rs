@@ -109,7 +109,9 @@ impl Draw<'_, '_> {
         let current = &self.world[site.id];
         let direct = named == site.id || current.supertypes().any(|name| name == reference.class);
         if !self.swarm.default_methods() {
-            return (!reference.interface).then_some(reference);
+            let through_interface =
+                reference.interface || current.interfaces.contains(&reference.class);
+            return (!through_interface).then_some(reference);
         }
         reference.interface ^= direct && self.mistake();
         Some(reference)
