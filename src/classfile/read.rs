@@ -305,6 +305,7 @@ impl<'a> ClassFile<'a> {
         let mut input = Cursor::new(&self.bytes[self.body as usize..]);
         let position = |input: &Cursor| (self.bytes.len() - input.rest().len()) as u32;
         for members in [&mut self.fields, &mut self.methods] {
+            members.clear();
             let count = input.u2()?;
             members.reserve(usize::from(count).min(input.rest().len()));
             for _ in 0..count {
@@ -319,6 +320,25 @@ impl<'a> ClassFile<'a> {
             0 => Ok(()),
             extra => Err(ReadError::Trailing(extra as u32)),
         }
+    }
+
+    /// Overwrites the length of the class's first attribute with this name, and tells whether it
+    /// was another. The body must then be read again.
+    pub(crate) fn force_length(&mut self, name: &str, length: u32) -> bool {
+        let mut table = self.attributes();
+        while table.left > 0 {
+            let mut header = table.bytes;
+            if header.u2().is_ok_and(|index| self.utf8(index) == Some(name.as_bytes())) {
+                let at = self.bytes.len() - header.rest().len();
+                let differs = header.u4().is_ok_and(|stated| stated != length);
+                if differs {
+                    self.bytes.to_mut()[at..at + 4].copy_from_slice(&length.to_be_bytes());
+                }
+                return differs;
+            }
+            table.next();
+        }
+        false
     }
 
     /// The bytes that were read.

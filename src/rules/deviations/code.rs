@@ -7,6 +7,8 @@ deviations! {
         "Before version 51, the padding of a switch must be zero.";
     HANDLER_BOUNDARY_FORMAT_ERROR "handler-boundary-format-error" "4.10.1.5" [8]
         "A handler offset inside an instruction gives ClassFormatError when the class is linked.";
+    HANDLER_AT_START_REJECTED "handler-at-start-rejected" "4.7.3" [8]
+        "Type inference gives ClassFormatError for a handler whose code starts at offset 0.";
     FRAME_ENCODING_FORMAT_ERROR "frame-encoding-format-error" "4.10.1" [8]
         "A StackMapTable that cannot be decoded gives ClassFormatError when the class is linked, with no fail-over.";
     FRAME_SHAPE_FORMAT_ERROR "frame-shape-format-error" "4.10.1" [8]

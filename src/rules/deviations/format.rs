@@ -21,7 +21,7 @@ deviations! {
     EMPTY_SEGMENTS "empty-segments" "4.2.1" [8 to 8]
         "From version 49, a class name may start or end with a slash, or have two in a row.";
     DESCRIPTOR_NAMES_UNCHECKED "descriptor-names-unchecked" "4.3.2" [8 to 8]
-        "From version 49, a class name inside a descriptor may be empty or hold a bracket.";
+        "From version 49, a class name inside a descriptor may be empty or hold a bracket. The type checker gives ClassFormatError where it uses one with a bracket.";
     UNUSED_NAME_AND_TYPE_UNCHECKED "unused-name-and-type-unchecked" "4.4.6" [8 to 8]
         "The name of a NameAndType is checked only where a member reference uses it, as is its descriptor before version 51.";
     CLINIT_NAME_AND_TYPE "clinit-name-and-type" "4.4.6" [8]
@@ -43,6 +43,8 @@ deviations! {
         "Before version 49, some illegal flags pass: super, enum and annotation on a class; enum on a field; bridge on `<init>`; synchronized and strict on an abstract method; private and protected on an interface's method.";
     INTERFACE_METHOD_ACCESS_UNCHECKED "interface-method-access-unchecked" "4.6" [8 to 8]
         "From version 49 to 51, a public method of an interface may also be private or protected.";
+    CONSTRUCTOR_ACCESS_UNCHECKED "constructor-access-unchecked" "4.6" [8 to 8]
+        "`<init>` may have several access flags. Only type inference objects, with VerifyError, to a method that is public and more.";
     INTERFACE_INIT_ACCEPTED "interface-init-accepted" "4.6" [8 to 8]
         "An interface may declare `<init>`.";
     ODD_CLINIT_IGNORED "odd-clinit-ignored" "4.6" [8 to 8]
@@ -58,6 +60,8 @@ deviations! {
         "In a class, the three module attributes may be repeated or have any length.";
     OLD_INNER_CLASSES_LENGTH "old-inner-classes-length" "4.8" [8]
         "Before version 49, an InnerClasses attribute may be longer than its contents.";
+    ENCLOSING_METHOD_LENGTH_IGNORED "enclosing-method-length-ignored" "4.8" [8 to 8]
+        "EnclosingMethod is taken to be four bytes long, whatever its length says.";
     NAMELESS_MEMBER_ACCEPTED "nameless-member-accepted" "4.7.6" [8]
         "An inner class without a name may have an outer class in any version.";
     INNER_CLASS_TWICE_ACCEPTED "inner-class-twice-accepted" "4.7.6" [8]

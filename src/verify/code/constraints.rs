@@ -1,7 +1,7 @@
 //! The static constraints on code (JVMS 4.9.1), which hold whether or not it can be reached.
 
-use super::Method;
 use super::types::Type;
+use super::{Context, Method};
 use crate::classfile::{
     DecodeError, Effect, Escaped, Instruction, Instructions, Op, Operands, Tag,
 };
@@ -112,7 +112,7 @@ pub(super) fn locals_used(insn: Instruction) -> std::ops::Range<usize> {
 }
 
 impl Method<'_, '_> {
-    /// Splits the code into instructions, and checks the exception table.
+    /// Splits the code into instructions.
     pub(super) fn list(&mut self, listing: &mut Listing) -> Result<(), Fault> {
         let code = self.code.code;
         listing.instructions.clear();
@@ -132,7 +132,12 @@ impl Method<'_, '_> {
             listing.instructions.push(instruction);
             listing.positions[instruction.offset as usize] = listing.instructions.len() as u16;
         }
+        Ok(())
+    }
 
+    /// Checks the exception table, and adds it to the listing.
+    pub(super) fn list_handlers(&mut self, listing: &mut Listing) -> Result<(), Fault> {
+        self.offset = None;
         listing.handlers.clear();
         for handler in self.code.handlers() {
             let boundary = |offset: u16| {
@@ -146,10 +151,17 @@ impl Method<'_, '_> {
                 })
             };
             boundary(handler.start)?;
-            if usize::from(handler.end) != code.len() {
+            if usize::from(handler.end) != self.code.code.len() {
                 boundary(handler.end)?;
             }
             let target = boundary(handler.target)?;
+            if target == 0
+                && self.cx.inferring
+                && self.cx.deviates(Deviation::HANDLER_AT_START_REJECTED)
+            {
+                let fault = Fault::new(Rule::HANDLER_BOUNDARY, "a handler starts at offset 0");
+                return Err(fault.with_error(ErrorClass::ClassFormatError));
+            }
             let caught = match handler.catch_type {
                 0 => Type::THROWABLE,
                 index => self.cx.class_type(index),
@@ -230,7 +242,8 @@ impl Method<'_, '_> {
                 );
             }
             Op::Getstatic | Op::Putstatic | Op::Getfield | Op::Putfield => {
-                self.require_kind(index, &[Tag::Fieldref])?
+                self.require_kind(index, &[Tag::Fieldref])?;
+                self.check_descriptor(|cx| cx.reference(index).descriptor)?;
             }
             Op::Invokevirtual
             | Op::Invokespecial
@@ -277,6 +290,27 @@ impl Method<'_, '_> {
         }
     }
 
+    /// What HotSpot 8 leaves out of format checking, and makes up for in its type checker.
+    #[inline]
+    pub(super) fn check_descriptor(
+        &self,
+        index: impl FnOnce(&Context) -> u16,
+    ) -> Result<(), Fault> {
+        if !self.cx.lax_descriptors || self.cx.inferring {
+            return Ok(());
+        }
+        let text = self.cx.file.utf8(index(self.cx)).unwrap_or_default();
+        let parameters = descriptor::parameters(text);
+        let types = match text {
+            [b'(', ..] => parameters.clone().chain([parameters.result()]).collect(),
+            _ => vec![text],
+        };
+        let sound =
+            !types.into_iter().filter_map(descriptor::mentioned).any(|name| name.contains(&b'['));
+        require!(sound, POOL_DESCRIPTOR, "\"{}\" is not a valid descriptor", Escaped(text));
+        Ok(())
+    }
+
     fn check_switch(&self, insn: Instruction) -> Result<(), Fault> {
         let Some(switch) = insn.switch(self.code.code) else { return Ok(()) };
         let padded = self.cx.major < 51
@@ -300,6 +334,7 @@ impl Method<'_, '_> {
         };
         self.require_kind(index, kinds)?;
         let callee = self.cx.reference(index);
+        self.check_descriptor(|_| callee.descriptor)?;
         if callee.name.starts_with(b"<") {
             let legal = op == Op::Invokespecial
                 && callee.name == b"<init>"

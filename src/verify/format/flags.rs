@@ -112,11 +112,17 @@ impl Format<'_> {
             (false, true) => BRIDGE,
             (false, false) => SYNCHRONIZED | STRICT,
         };
-        let overlooked = in_interface
-            && (49..52).contains(&self.major)
-            && rule_of(flags).is_some()
-            && rule_of(flags & !(PRIVATE | PROTECTED)).is_none()
-            && self.deviates(Deviation::INTERFACE_METHOD_ACCESS_UNCHECKED);
+        let legal_without =
+            |ignored: u16| rule_of(flags).is_some() && rule_of(flags & !ignored).is_none();
+        let overlooked = if in_interface {
+            (49..52).contains(&self.major)
+                && legal_without(PRIVATE | PROTECTED)
+                && self.deviates(Deviation::INTERFACE_METHOD_ACCESS_UNCHECKED)
+        } else {
+            is_init
+                && legal_without(ACCESS)
+                && self.deviates(Deviation::CONSTRUCTOR_ACCESS_UNCHECKED)
+        };
         if overlooked { Ok(()) } else { self.combination(flags, newer, rule_of) }
     }
 }

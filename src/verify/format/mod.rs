@@ -177,7 +177,7 @@ impl<'a> Parsed<'a> {
         }
         let header = read_header(bytes).map_err(|fault| note(Stage::Header, Err(fault)));
         let mut parsed = Parsed::empty(header.ok()?);
-        let body = parsed.file.read_body();
+        let body = read_body(&mut parsed.file, arbiter);
         flags::settle(&mut parsed.file, arbiter);
         let indexed = parsed.index_members();
 
@@ -206,6 +206,16 @@ fn read_header(bytes: Cow<'_, [u8]>) -> Result<ClassFile<'_>, Fault> {
         return Err(Fault::refusal("the class file is larger than the limit of 64 MiB"));
     }
     Ok(ClassFile::read_header(bytes)?)
+}
+
+fn read_body(file: &mut ClassFile, arbiter: &Arbiter) -> Result<(), ReadError> {
+    let read = file.read_body();
+    let lax = Deviation::ENCLOSING_METHOD_LENGTH_IGNORED;
+    let again = arbiter.dialect.has(lax)
+        && file.version.major >= 49
+        && file.force_length("EnclosingMethod", 4)
+        && arbiter.deviates(lax);
+    if again { file.read_body() } else { read }
 }
 
 fn check_name(name: &[u8], expected: Option<&[u8]>) -> Result<(), Fault> {
