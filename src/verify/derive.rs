@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::fault::{fail, require};
+use super::format::LateChecks;
 use super::{Definition, Environment, Fault, Origin, Parsed};
 use crate::classfile::{ClassFile, Escaped, Text, flags};
 use crate::rules::{Arbiter, Deviation, ErrorClass, Release, Rule};
@@ -14,7 +15,7 @@ pub struct Derived<'a> {
     pub file: ClassFile<'a>,
     /// What other classes see of it.
     pub definition: Arc<Definition>,
-    pub(super) in_type_checker: Vec<(usize, Fault)>,
+    pub(super) late: LateChecks,
 }
 
 #[derive(Clone, Copy)]
@@ -87,7 +88,7 @@ impl<'a> Parsed<'a> {
             environment,
         };
         let definition = Arc::new(derivation.run()?);
-        Ok(Derived { file: self.file, definition, in_type_checker: self.in_type_checker })
+        Ok(Derived { file: self.file, definition, late: self.late })
     }
 }
 

@@ -4,6 +4,7 @@ use super::Method;
 use super::constraints::Listing;
 use super::stackmap::{Declared, StackMap};
 use super::types::Type;
+use crate::classfile::Member;
 use crate::rules::Rule;
 use crate::verify::fault::{fail, require};
 use crate::verify::{Fault, Mismatch, MismatchRow};
@@ -20,13 +21,24 @@ struct Arrival {
 }
 
 impl Method<'_, '_> {
-    /// `mergedCodeIsTypeSafe`
+    /// `methodIsTypeSafe`. `late` is a fault that format checking has left for now.
     pub(super) fn type_check(
         &mut self,
-        listing: &Listing,
+        member: &Member,
+        late: Option<&Fault>,
+        listing: &mut Listing,
         map: &mut StackMap,
     ) -> Result<(), Fault> {
+        self.check_descriptor(|_| member.descriptor)?;
+        self.list(listing)?;
+        self.list_handlers(listing)?;
+        late.cloned().map_or(Ok(()), Err)?;
         self.read_frames(listing, map)?;
+        self.check_stream(listing, map)
+    }
+
+    /// `mergedCodeIsTypeSafe`
+    fn check_stream(&mut self, listing: &Listing, map: &StackMap) -> Result<(), Fault> {
         let mut reachable = true;
         let mut next_range = if listing.handlers.is_empty() { u32::MAX } else { 0 };
         for (position, &insn) in listing.instructions.iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::types::Type;
 use super::{Context, Method};
 use crate::classfile::{
-    DecodeError, Effect, Escaped, Instruction, Instructions, Op, Operands, Tag,
+    DecodeError, Effect, Escaped, Instruction, Instructions, Op, Operands, Tag, descriptor,
 };
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::verify::Fault;

@@ -5,8 +5,8 @@ use super::constraints::{Listing, locals_used};
 use super::frame::Frame;
 use super::subroutines::{Call, Subroutines};
 use super::types::Type;
-use crate::classfile::{Instruction, Op};
-use crate::rules::Rule;
+use crate::classfile::{Instruction, Member, Op, flags};
+use crate::rules::{ErrorClass, Rule};
 use crate::verify::fault::require;
 use crate::verify::{Fault, Mismatch};
 
@@ -38,8 +38,22 @@ pub(super) struct Flow<'l> {
 }
 
 impl Method<'_, '_> {
-    pub(super) fn infer(&mut self, listing: &Listing) -> Result<(), Fault> {
-        let mut flow = self.survey(listing)?;
+    pub(super) fn infer(&mut self, member: &Member, listing: &mut Listing) -> Result<(), Fault> {
+        // Only a dialect whose format checking overlooks these flags gets here with them.
+        if member.flags & flags::PUBLIC != 0 && member.flags & flags::ACCESS != flags::PUBLIC {
+            let fault = Fault::new(Rule::METHOD_FLAGS_ACCESS, "the method is public and more");
+            return Err(fault.with_error(ErrorClass::VerifyError));
+        }
+        self.list(listing)?;
+        let (mut nodes, calls) = self.survey(listing)?;
+        self.list_handlers(listing)?;
+        for handler in &listing.handlers {
+            self.offset = Some(listing.instructions[handler.target].offset);
+            self.check_depth(1)?;
+            nodes[handler.target].kept = true;
+        }
+
+        let mut flow = Flow { listing, nodes, calls, active: Subroutines::default(), held: 0 };
         self.flow_into(&mut flow, 0)?;
         // Sweeps go in code order, which decides which classes are loaded.
         while flow.nodes.iter().any(|node| node.changed) {
@@ -53,8 +67,8 @@ impl Method<'_, '_> {
         Ok(())
     }
 
-    /// Checks every instruction's operands, and finds where states are kept.
-    fn survey<'l>(&mut self, listing: &'l Listing) -> Result<Flow<'l>, Fault> {
+    /// Checks every instruction's operands, and finds the branch targets and the `jsr`s.
+    fn survey(&mut self, listing: &Listing) -> Result<(Vec<Node>, Vec<Call>), Fault> {
         let mut nodes = vec![Node::default(); listing.instructions.len()];
         let mut calls = Vec::new();
         for (position, &insn) in listing.instructions.iter().enumerate() {
@@ -71,12 +85,7 @@ impl Method<'_, '_> {
                 calls.push(Call::new(position, insn));
             }
         }
-        for handler in &listing.handlers {
-            self.offset = Some(listing.instructions[handler.target].offset);
-            self.check_depth(1)?;
-            nodes[handler.target].kept = true;
-        }
-        Ok(Flow { listing, nodes, calls, active: Subroutines::default(), held: 0 })
+        Ok((nodes, calls))
     }
 
     /// Models the instructions from a kept state up to the next.

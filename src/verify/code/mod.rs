@@ -19,6 +19,7 @@ use hierarchy::Known;
 use stackmap::StackMap;
 use types::{Names, Type};
 
+use super::format::LateChecks;
 use super::{Definition, Derived, Environment, Fault, Place};
 use crate::classfile::{ClassFile, Code, Member, flags};
 use crate::rules::{Arbiter, Deviation, ErrorClass, Phase, Rule};
@@ -57,6 +58,8 @@ struct Context<'c> {
     this: Type,
     /// Whether the verifier at work is type inference.
     inferring: bool,
+    /// Whether format checking let a malformed descriptor pass.
+    lax_descriptors: bool,
     work: usize,
     arbiter: &'c Arbiter,
     environment: &'c mut dyn Environment,
@@ -88,7 +91,7 @@ impl Verifier {
         environment: &mut dyn Environment,
     ) -> Vec<Fault> {
         let Verifier { tables, frame, listing, map } = self;
-        let Derived { file, definition, in_type_checker } = class;
+        let Derived { file, definition, late: LateChecks { variables, lax_descriptors } } = class;
         tables.reset(file);
         let (major, this) = (file.version.major, tables.names.class(&definition.name));
         let mut cx = Context {
@@ -97,6 +100,7 @@ impl Verifier {
             major,
             this,
             inferring: major < 50,
+            lax_descriptors: *lax_descriptors,
             work: 0,
             arbiter,
             environment,
@@ -108,12 +112,11 @@ impl Verifier {
             let mut faults = Vec::new();
             for (position, member) in file.methods.iter().enumerate() {
                 let Some(mut method) = Method::new(cx, member, frame) else { continue };
-                let late = in_type_checker.iter().find(|(method, _)| *method == position);
-                let verified = method.list(listing).and_then(|()| match late {
-                    _ if method.cx.inferring => method.infer(listing),
-                    Some((_, fault)) => Err(fault.clone()),
-                    None => method.type_check(listing, map),
-                });
+                let late = variables.iter().find(|(method, _)| *method == position);
+                let verified = match method.cx.inferring {
+                    true => method.infer(member, listing),
+                    false => method.type_check(member, late.map(|(_, fault)| fault), listing, map),
+                };
                 if let Err(fault) = verified {
                     faults.push(fault.at(method.place(member)));
                     if cx.work > MAX_WORK {

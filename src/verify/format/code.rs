@@ -81,7 +81,7 @@ impl<'a> Format<'a> {
         self.pair_variables(described)?;
         match self.variable_boundaries(&code) {
             Err(fault) if self.deviates(Deviation::VARIABLE_BOUNDARIES_LATE) => {
-                self.in_type_checker.push((method, fault));
+                self.late.variables.push((method, fault));
                 Ok(())
             }
             checked => checked,

@@ -30,8 +30,16 @@ pub struct Parsed<'a> {
     pub(super) methods: Members,
     /// A fault that HotSpot reports only once it has loaded the superinterfaces.
     pub(super) after_interfaces: Option<Fault>,
-    /// Faults that HotSpot reports only when it type checks the method at this position.
-    pub(super) in_type_checker: Vec<(usize, Fault)>,
+    pub(super) late: LateChecks,
+}
+
+/// What format checking has left to the type checker, as HotSpot's does.
+#[derive(Debug, Default)]
+pub(super) struct LateChecks {
+    /// Faults in local variable tables, each with the position of its method.
+    pub variables: Vec<(usize, Fault)>,
+    /// Whether a malformed descriptor has been let through.
+    pub lax_descriptors: bool,
 }
 
 /// The checks of step 2, in HotSpot's order.
@@ -63,7 +71,7 @@ struct Format<'a> {
     major: u16,
     /// For each Utf8 constant, the forms that it is known to have.
     known: Vec<u8>,
-    in_type_checker: Vec<(usize, Fault)>,
+    late: LateChecks,
     /// Whether the pool has a dynamic constant or call site.
     has_dynamic: bool,
     /// Buffers for one method's local variable tables.
@@ -78,7 +86,7 @@ impl<'a> Format<'a> {
             arbiter,
             major: file.version.major,
             known: vec![0; file.pool_count().into()],
-            in_type_checker: Vec::new(),
+            late: LateChecks::default(),
             has_dynamic: false,
             variables: Vec::new(),
             offsets: Vec::new(),
@@ -153,7 +161,7 @@ impl<'a> Parsed<'a> {
 
     fn empty(file: ClassFile<'a>) -> Parsed<'a> {
         let (fields, methods) = Default::default();
-        Parsed { file, fields, methods, after_interfaces: None, in_type_checker: Vec::new() }
+        Parsed { file, fields, methods, after_interfaces: None, late: LateChecks::default() }
     }
 
     fn index_members(&mut self) -> Result<(), Fault> {
@@ -196,7 +204,7 @@ impl<'a> Parsed<'a> {
             let read = body.map_err(Fault::from).and(indexed);
             note(Stage::Body, read.and_then(|()| format.body(fields, methods)));
         }
-        parsed.in_type_checker = format.in_type_checker;
+        parsed.late = format.late;
         Some(parsed)
     }
 }

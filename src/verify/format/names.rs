@@ -121,19 +121,18 @@ impl<'a> Format<'a> {
         Ok(text)
     }
 
-    fn check_form(&self, text: &[u8], form: Form, rule: Rule) -> Result<(), Fault> {
+    fn check_form(&mut self, text: &[u8], form: Form, rule: Rule) -> Result<(), Fault> {
         let legal = |legal: bool| if legal { Ok(()) } else { Err(Flaw::Syntax) };
-        let whole_type = |text| self.field_type(text).and_then(|rest| legal(rest.is_empty()));
         let checked = match form {
-            Form::Class if text.starts_with(b"[") => whole_type(text),
+            Form::Class if text.starts_with(b"[") => self.whole_type(text),
             Form::Class => legal(self.class_name(text)),
             Form::Field => legal(self.member_name(text, RESERVED | SLASH)),
             Form::Method if matches!(text, b"<init>" | b"<clinit>") => Ok(()),
             Form::Method => legal(self.member_name(text, RESERVED | SLASH | ANGLE)),
-            Form::FieldDescriptor => whole_type(text),
+            Form::FieldDescriptor => self.whole_type(text),
             Form::MethodDescriptor => self.parameters(text).and_then(|result| match result {
                 b"V" => Ok(()),
-                _ => whole_type(result),
+                _ => self.whole_type(result),
             }),
         };
         checked.map_err(|flaw| match flaw {
@@ -148,8 +147,12 @@ impl<'a> Format<'a> {
         })
     }
 
+    fn whole_type(&mut self, text: &[u8]) -> Result<(), Flaw> {
+        if self.field_type(text)?.is_empty() { Ok(()) } else { Err(Flaw::Syntax) }
+    }
+
     /// Skips a method descriptor's parameters, and gives what follows them.
-    fn parameters<'t>(&self, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
+    fn parameters<'t>(&mut self, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
         let mut rest = text.strip_prefix(b"(").ok_or(Flaw::Syntax)?;
         loop {
             match rest {
@@ -160,7 +163,7 @@ impl<'a> Format<'a> {
     }
 
     /// Skips one field type (4.3.2), and gives what follows it.
-    fn field_type<'t>(&self, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
+    fn field_type<'t>(&mut self, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
         let dimensions = descriptor::dimensions(text);
         match &text[dimensions..] {
             _ if dimensions > 255 => Err(Flaw::Dimensions),
@@ -168,11 +171,16 @@ impl<'a> Format<'a> {
             [b'L', rest @ ..] => {
                 let end = memchr::memchr(b';', rest).ok_or(Flaw::Syntax)?;
                 let name = &rest[..end];
-                let legal = self.class_name(name)
-                    || (self.major >= 49
+                if !self.class_name(name) {
+                    let lax = self.major >= 49
                         && !name.contains(&b'.')
-                        && self.deviates(Deviation::DESCRIPTOR_NAMES_UNCHECKED));
-                if legal { Ok(&rest[end + 1..]) } else { Err(Flaw::Syntax) }
+                        && self.deviates(Deviation::DESCRIPTOR_NAMES_UNCHECKED);
+                    self.late.lax_descriptors = true;
+                    if !lax {
+                        return Err(Flaw::Syntax);
+                    }
+                }
+                Ok(&rest[end + 1..])
             }
             _ => Err(Flaw::Syntax),
         }
