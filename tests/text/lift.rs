@@ -37,7 +37,7 @@ fn the_pool_stays_in_order_where_something_may_depend_on_it() {
 
 #[test]
 fn damage_to_the_outer_structure_leaves_the_rest_readable() {
-    for damage in ["magic 0x00000001", "trailing 0102", "cut 3"] {
+    for damage in ["magic 0x00000001", "trailing 0102", "cut 3", "pool skew +9", "pool skew -7"] {
         let text = readable(&format!("class A {{ field x:I, {damage} }}"));
         assert!(text.contains("field x:I") && text.contains(damage), "{text}");
     }

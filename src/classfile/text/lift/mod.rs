@@ -1,24 +1,24 @@
 //! Turns bytes into a model.
 
 mod code;
+mod outline;
 mod pool;
-
-use std::borrow::Cow;
 
 use code::Places;
 pub use code::{Line, excerpt};
+use outline::Outline;
 use pool::Pool;
 
 use crate::classfile::layout::{Layout, Location, Shape};
 use crate::classfile::model::{Attribute, Class, Item, Member, Source};
 use crate::classfile::read::MAGIC;
-use crate::classfile::{self, Attributes, ClassFile, Cursor, ReadError, Version};
+use crate::classfile::{self, Attributes, ClassFile, Cursor, Version};
 
 /// How deep lists and annotation values may nest before their attribute is kept as bytes.
 const MAX_DEPTH: usize = 64;
 
-/// The most bytes that a file may lack and still be read as a class that is cut short.
-const MAX_CUT: usize = 4096;
+/// The largest file that gets a model, which may be a hundred times its size.
+const MAX_SIZE: usize = 8 << 20;
 
 /// How much of a class file's encoding [`lift`] keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,16 +32,23 @@ pub enum Mode {
 /// The model of any bytes. What is malformed stays as an index or as bytes, in as small a part as
 /// possible. A label's number is its offset.
 pub fn lift(bytes: &[u8], mode: Mode) -> Source {
-    let Some((file, length)) = read_leniently(bytes) else { return Source::Bytes(bytes.to_vec()) };
+    let Some(Outline { file, length, pool_skew }) =
+        (bytes.len() <= MAX_SIZE).then(|| Outline::read(bytes)).flatten()
+    else {
+        return Source::Bytes(bytes.to_vec());
+    };
     let mut lifter = Lifter { file: &file, pool: Pool::new(&file), places: None, opaque: false };
-    let mut class = lifter.class();
-    class.magic = Cursor::new(bytes).u4().unwrap_or(MAGIC);
-    class.trailing = bytes.get(length..).unwrap_or_default().to_vec();
-    class.cut = length.saturating_sub(bytes.len()) as u32;
+    let mut class = Class {
+        magic: Cursor::new(bytes).u4().unwrap_or(MAGIC),
+        pool_skew,
+        trailing: bytes.get(length..).unwrap_or_default().to_vec(),
+        cut: length.saturating_sub(bytes.len()) as u32,
+        ..lifter.class()
+    };
 
     // Some JVMs read the oldest Code attributes in another layout, and so find other indexes.
-    let understood =
-        !lifter.opaque && class.cut == 0 && file.version >= Version { major: 45, minor: 3 };
+    let narrow = file.version < Version { major: 45, minor: 3 };
+    let understood = !lifter.opaque && !narrow && class.cut == 0 && pool_skew == 0;
     if mode == Mode::Readable
         && understood
         && let Some(unused) = lifter.pool.worth_listing()
@@ -54,19 +61,6 @@ pub fn lift(bytes: &[u8], mode: Mode) -> Source {
     }
     class.pool = lifter.pool.into_entries();
     class.into()
-}
-
-/// Reads a class whatever its magic number, and with zeros for an end that it lacks. Also gives
-/// the length of the structure.
-fn read_leniently(bytes: &[u8]) -> Option<(ClassFile<'_>, usize)> {
-    if let Ok(file) = ClassFile::read(bytes) {
-        return Some((file, bytes.len()));
-    }
-    let repaired = [&MAGIC.to_be_bytes(), bytes.get(4..)?, &[0; MAX_CUT + 1]].concat();
-    let mut file = ClassFile::read_header(Cow::Owned(repaired)).ok()?;
-    let Err(ReadError::Trailing(extra)) = file.read_body() else { return None };
-    let length = file.bytes().len() - extra as usize;
-    Some((file, length))
 }
 
 struct Lifter<'a> {
