@@ -1,0 +1,258 @@
+//! Loadable constants, and dynamically-computed constants and call sites (JVMS 5.1, 5.4.3.6).
+
+use super::frame::Frame;
+use super::schedule::Variable;
+use super::{Abrupt, Exec, MethodType, Thread, non_null};
+use crate::classfile::layout::Kind;
+use crate::classfile::{Constant, Tag};
+use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::runtime::class::Class;
+use crate::runtime::failure::{Failure, Stop, broken};
+use crate::runtime::library::{self, TARGET};
+use crate::runtime::object::{Object, Payload, Value};
+
+/// What is resolved once in a class (5.4.3).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::runtime) enum Site {
+    /// An entry of the constant pool.
+    Constant(u16),
+    /// An `invokedynamic` instruction, by its method and offset.
+    Call(u16, u32),
+}
+
+/// A reference to a dynamically-computed constant or call site.
+struct Specifier<'w> {
+    /// The indexes of the bootstrap method handle and of the static arguments.
+    bootstrap: u16,
+    arguments: Vec<u16>,
+    name: &'w [u8],
+    descriptor: &'w [u8],
+}
+
+impl<'w> Specifier<'w> {
+    fn read(class: &'w Class<'w>, index: u16) -> Option<Specifier<'w>> {
+        let file = class.file().ok()?;
+        let Constant::Dynamic(_, number, name_and_type) = file.constant(index)? else {
+            return None;
+        };
+        let (name, descriptor) = file.name_and_type(name_and_type)?;
+        let mut table = class.attribute(Kind::BootstrapMethods)?;
+        let mut entries =
+            (0..table.u2().ok()?).map(|_| Some((table.u2().ok()?, table.rows().ok()?)));
+        let (bootstrap, arguments) = entries.nth(number.into())??;
+        Some(Specifier {
+            bootstrap,
+            arguments: arguments.map(|[it]| it).collect(),
+            name,
+            descriptor,
+        })
+    }
+}
+
+impl<'w> Thread<'_, 'w> {
+    /// The value of a loadable constant.
+    pub(super) fn constant(&mut self, class: &'w Class<'w>, index: u16) -> Exec<'w> {
+        self.constant_within(class, index, &[])
+    }
+
+    /// The same, as a static argument on the way from the dynamic constants that are `pending`.
+    fn constant_within(&mut self, class: &'w Class<'w>, index: u16, pending: &[u16]) -> Exec<'w> {
+        let file = class.file()?;
+        let text = |index| file.utf8(index).ok_or_else(Stop::unverified);
+        let site = Site::Constant(index);
+        match file.constant(index).ok_or_else(Stop::unverified)? {
+            Constant::Integer(value) => Ok(value.into()),
+            Constant::Long(value) => Ok(value.into()),
+            Constant::Float(bits) => Ok(f32::from_bits(bits).into()),
+            Constant::Double(bits) => Ok(f64::from_bits(bits).into()),
+            Constant::Named(Tag::String, at) => Ok(self.machine.intern(text(at)?, None)?.into()),
+            Constant::Named(Tag::Class, _) => {
+                Ok(self.machine.mirror(self.mention(class, index)?)?.into())
+            }
+            Constant::Named(Tag::MethodType, at) => {
+                self.once(class, site, false, |thread| thread.resolve_method_type(class, text(at)?))
+            }
+            Constant::MethodHandle(kind, member) => {
+                self.once(class, site, false, |thread| thread.resolve_handle(class, kind, member))
+            }
+            Constant::Dynamic(Tag::Dynamic, ..) if pending.contains(&index) => {
+                broken!(RESOLVE_DYNAMIC_CYCLE, "constant #{index} is among its own arguments")
+            }
+            Constant::Dynamic(Tag::Dynamic, ..) => {
+                self.referee.note(Rule::RESOLVE_DYNAMIC_CONSTANT);
+                let pending = [pending, &[index]].concat();
+                self.once(class, site, true, |thread| {
+                    thread.resolve_dynamic(class, index, &pending)
+                })
+            }
+            _ => Err(Stop::unverified().into()),
+        }
+    }
+
+    /// Resolves a site the first time, and gives the same result ever after (5.4.3). If that
+    /// `runs_code`, several threads may be at it, and the first to finish decides.
+    pub(super) fn once(
+        &mut self,
+        class: &'w Class<'w>,
+        site: Site,
+        runs_code: bool,
+        resolve: impl FnOnce(&mut Self) -> Exec<'w>,
+    ) -> Exec<'w> {
+        if let Some(earlier) = self.recall(class, site, runs_code)? {
+            return earlier.map_err(Abrupt::Thrown);
+        }
+        let result = match self.nested(resolve) {
+            Ok(value) => Ok(value),
+            Err(abrupt) => Err(self.machine.exception(abrupt)?),
+        };
+        if let Some(winner) = self.recall(class, site, runs_code)? {
+            return winner.map_err(Abrupt::Thrown);
+        }
+        if result.err().is_none_or(|exception| exception.is_a(library::ERROR)) {
+            class.constants.borrow_mut().insert(site, result);
+            if runs_code {
+                self.wrote(Variable::site(class, site), result.unwrap_or_else(Value::from));
+            }
+        }
+        result.map_err(Abrupt::Thrown)
+    }
+
+    fn recall(
+        &mut self,
+        class: &'w Class<'w>,
+        site: Site,
+        runs_code: bool,
+    ) -> Result<Option<Result<Value<'w>, &'w Object<'w>>>, Stop> {
+        if runs_code {
+            self.contend(true)?;
+            self.saw(Variable::site(class, site));
+        }
+        let earlier = class.constants.borrow().get(&site).copied();
+        if let Some(Err(error)) = earlier {
+            self.referee.note(Rule::RESOLVE_FAILURE_REPEATS);
+            if matches!(site, Site::Call(..)) && self.referee.deviates(Deviation::CALL_SITE_RETRIED)
+                || !error.is_a(ErrorClass::LinkageError.internal_name())
+                    && self.referee.deviates(Deviation::BOOTSTRAP_ERROR_FORGOTTEN)
+            {
+                return Ok(None);
+            }
+        }
+        Ok(earlier)
+    }
+
+    pub(super) fn invoke_dynamic(&mut self, frame: &mut Frame<'w>, index: u16) -> Exec<'w, ()> {
+        let class = frame.method.class;
+        let specifier = Specifier::read(class, index).ok_or_else(Stop::unverified)?;
+        self.referee.note(Rule::RESOLVE_CALL_SITE);
+        let target =
+            self.once(class, Site::Call(frame.method.index, frame.pc), true, |thread| {
+                match thread.resolve_call_site(class, &specifier) {
+                    // In Java 8, whatever goes wrong is wrapped.
+                    Err(abrupt) if thread.referee.before(9) => {
+                        let error = thread.machine.exception(abrupt)?;
+                        Err(Abrupt::Thrown(
+                            match error.is_a(ErrorClass::BootstrapMethodError.internal_name()) {
+                                true => error,
+                                false => {
+                                    thread.machine.wrap(Rule::RESOLVE_BOOTSTRAP_EXCEPTION, error)?
+                                }
+                            },
+                        ))
+                    }
+                    result => result,
+                }
+            })?;
+        let target = non_null(target)?.handle()?;
+        frame.call(specifier.descriptor, false, |arguments| self.invoke_exact(target, arguments))
+    }
+
+    /// Gives the target of the call site, which is constant in the only kind that there is.
+    fn resolve_call_site(&mut self, class: &'w Class<'w>, specifier: &Specifier) -> Exec<'w> {
+        let bootstrap = self.constant(class, specifier.bootstrap)?;
+        let wanted = self.resolve_method_type(class, specifier.descriptor)?;
+        let result = self.bootstrap(class, specifier, bootstrap, wanted, &[])?;
+        let Some(call_site) = result.object().filter(|it| it.is_a(library::CALL_SITE)) else {
+            broken!(RESOLVE_BOOTSTRAP_RESULT, "the bootstrap method does not return a CallSite");
+        };
+        let target = call_site.slot(TARGET);
+        let found = non_null(target)?.handle()?.method_type;
+        if Some(found) != wanted.object() {
+            broken!(
+                RESOLVE_BOOTSTRAP_RESULT,
+                "the call site has the type {}",
+                found.method_type()?
+            );
+        }
+        Ok(target)
+    }
+
+    fn resolve_dynamic(&mut self, class: &'w Class<'w>, index: u16, pending: &[u16]) -> Exec<'w> {
+        let specifier = Specifier::read(class, index).ok_or_else(Stop::unverified)?;
+        let bootstrap = self.constant(class, specifier.bootstrap)?;
+        let first = non_null(bootstrap)?.handle()?.method_type.method_type()?.parameters.first();
+        if first.is_none_or(|first| first.name != *library::LOOKUP) {
+            broken!(RESOLVE_BOOTSTRAP_RESULT, "the bootstrap method does not take a Lookup first");
+        }
+        let wanted = self.linker.resolve_type(class, specifier.descriptor)?;
+        let mirror = self.machine.mirror(wanted)?.into();
+        let result = self.bootstrap(class, &specifier, bootstrap, mirror, pending)?;
+        match self.convert(result, self.linker.core(library::OBJECT)?, wanted) {
+            Err(Abrupt::Failed(Failure::Broken(fault))) => {
+                broken!(RESOLVE_BOOTSTRAP_RESULT, "the result does not fit: {}", fault.message)
+            }
+            converted => converted,
+        }
+    }
+
+    /// Resolves the static arguments, and invokes the bootstrap method.
+    fn bootstrap(
+        &mut self,
+        class: &'w Class<'w>,
+        specifier: &Specifier,
+        handle: Value<'w>,
+        wanted: Value<'w>,
+        pending: &[u16],
+    ) -> Exec<'w> {
+        let lookup = self.machine.core_object(library::LOOKUP, Payload::Class(class))?;
+        let name = self.machine.intern(specifier.name, None)?;
+        let mut arguments = vec![lookup.into(), name.into(), wanted];
+        self.machine.spend(specifier.arguments.len())?;
+        for &index in &specifier.arguments {
+            let value = self.constant_within(class, index, pending)?;
+            arguments.push(match primitive_type(class, index) {
+                Some(primitive) => self.boxed(value, primitive)?,
+                None => value,
+            });
+        }
+        let object = self.linker.core(library::OBJECT)?;
+        let generic = MethodType { parameters: vec![object; arguments.len()], result: object };
+        let invoked = self.invoke_as(non_null(handle)?.handle()?, &generic, &arguments);
+        invoked.or_else(|abrupt| {
+            // Only the adaptation of the arguments fails without having made an object.
+            let refused = matches!(&abrupt, Abrupt::Failed(_));
+            let exception = self.machine.exception(abrupt)?;
+            if exception.is_a(library::ERROR) {
+                self.referee.note(Rule::RESOLVE_BOOTSTRAP_ERROR);
+                return Err(Abrupt::Thrown(exception));
+            }
+            let rule = match refused || exception.is_a(library::WRONG_METHOD_TYPE) {
+                true => Rule::RESOLVE_BOOTSTRAP_RESULT,
+                false => Rule::RESOLVE_BOOTSTRAP_EXCEPTION,
+            };
+            Err(Abrupt::Thrown(self.machine.wrap(rule, exception)?))
+        })
+    }
+}
+
+/// The descriptor of a loadable constant's type, if that is primitive.
+fn primitive_type<'w>(class: &'w Class<'w>, index: u16) -> Option<&'w [u8]> {
+    let file = class.file().ok()?;
+    match file.constant(index)? {
+        Constant::Integer(_) => Some(b"I"),
+        Constant::Long(_) => Some(b"J"),
+        Constant::Float(_) => Some(b"F"),
+        Constant::Double(_) => Some(b"D"),
+        Constant::Dynamic(_, _, at) => Some(file.name_and_type(at)?.1).filter(|it| it.len() == 1),
+        _ => None,
+    }
+}

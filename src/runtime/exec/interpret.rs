@@ -1,0 +1,219 @@
+//! The interpreter: control flow, exception handlers, and the instructions that reach beyond their
+//! frame (JVMS 2.10, 6.5).
+
+use super::frame::Frame;
+use super::{Abrupt, Exec, Thread};
+use crate::classfile::{Instruction, Op, Operands, descriptor};
+use crate::rules::Rule;
+use crate::runtime::class::Class;
+use crate::runtime::failure::{Stop, broken};
+use crate::runtime::object::{Object, Value};
+use crate::verify::Place;
+
+/// The object that an instruction needs.
+pub(in crate::runtime) fn non_null<'w>(reference: Value<'w>) -> Exec<'w, &'w Object<'w>> {
+    match reference.object() {
+        Some(object) => Ok(object),
+        None => broken!(EXEC_NULL, "the reference is null"),
+    }
+}
+
+impl<'w> Thread<'_, 'w> {
+    /// Runs a frame until its method completes.
+    pub(super) fn interpret(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
+        let mut abrupt = match self.execute(frame) {
+            Ok(result) => return Ok(result),
+            Err(abrupt) => abrupt,
+        };
+        loop {
+            let exception = self.machine.exception(placed(abrupt, frame))?;
+            let handled = match self.find_handler(frame, exception) {
+                Ok(true) => self.execute(frame),
+                Ok(false) => {
+                    return self.unwind_monitors(frame).and(Err(Abrupt::Thrown(exception)));
+                }
+                Err(abrupt) => Err(abrupt),
+            };
+            match handled {
+                Ok(result) => return Ok(result),
+                Err(next) => abrupt = next,
+            }
+        }
+    }
+
+    /// Moves to the handler of an exception, if the method has one (2.10). An error in resolving
+    /// a catch type is thrown at that handler.
+    fn find_handler(&mut self, frame: &mut Frame<'w>, exception: &'w Object<'w>) -> Exec<'w, bool> {
+        let thrown_at = frame.pc;
+        for handler in frame.code.handlers() {
+            self.machine.spend(1)?;
+            if !(handler.start.into()..handler.end.into()).contains(&thrown_at) {
+                continue;
+            }
+            frame.pc = handler.target.into();
+            if handler.catch_type == 0 || {
+                let caught = self.linker.resolve_class(frame.method.class, handler.catch_type)?;
+                self.is_instance(exception, caught)
+            } {
+                self.referee.note_in_passing(Rule::EXEC_HANDLER_ORDER);
+                frame.clear_stack();
+                frame.push(Value::from(exception));
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Executes instructions until one returns or throws.
+    fn execute(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
+        use Op::*;
+        let code = frame.code.code;
+        loop {
+            self.machine.spend(1)?;
+            let instruction =
+                Instruction::decode(code, frame.pc).map_err(|_| Stop::unverified())?;
+            let Instruction { op, next, index, value, .. } = instruction;
+            self.machine.executed.update(|mut executed| {
+                executed.insert(op);
+                executed.insert(if instruction.wide { Wide } else { op });
+                executed
+            });
+            let jump = |relative| instruction.target(relative) as u32;
+            frame.pc = match op {
+                Goto | GotoW => jump(value),
+                Jsr | JsrW => {
+                    frame.push(next as i32);
+                    jump(value)
+                }
+                Ret => frame.local(index).get::<i32>() as u32,
+                Tableswitch | Lookupswitch => {
+                    let key: i32 = frame.pop();
+                    let mut cases = instruction.switch(code).into_iter().flat_map(|it| it.cases());
+                    jump(cases.find(|case| case.0 == key).map_or(value, |case| case.1))
+                }
+                Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return => {
+                    self.leave_monitors(frame)?;
+                    let result = descriptor::parameters(frame.method.descriptor).result();
+                    return Ok(frame.pop_sized(descriptor::slots(result)).narrowed(result));
+                }
+                _ if op.operands() == Operands::Branch => match frame.test(op) {
+                    true => jump(value),
+                    false => next,
+                },
+                _ => {
+                    self.perform(frame, instruction)?;
+                    next
+                }
+            };
+        }
+    }
+
+    /// Executes an instruction that does not transfer control, unless by throwing.
+    #[inline]
+    fn perform(&mut self, frame: &mut Frame<'w>, instruction: Instruction) -> Exec<'w, ()> {
+        use Op::*;
+        let Instruction { op, index, value, .. } = instruction;
+        let class = frame.method.class;
+        match op {
+            Ldc | LdcW | Ldc2W => {
+                frame.push_sized(self.constant(class, index)?, if op == Ldc2W { 2 } else { 1 });
+            }
+            Getstatic | Putstatic | Getfield | Putfield => {
+                self.field_instruction(frame, op, index)?
+            }
+            Invokevirtual | Invokespecial | Invokestatic | Invokeinterface => {
+                self.invoke_instruction(frame, op, index)?;
+            }
+            Invokedynamic => self.invoke_dynamic(frame, index)?,
+            Iaload | Laload | Faload | Daload | Aaload | Baload | Caload | Saload => {
+                self.load_component(frame, if matches!(op, Laload | Daload) { 2 } else { 1 })?;
+            }
+            Iastore | Lastore | Fastore | Dastore | Aastore | Bastore | Castore | Sastore => {
+                self.store_component(frame, if matches!(op, Lastore | Dastore) { 2 } else { 1 })?;
+            }
+            Arraylength => {
+                let array = non_null(frame.pop())?;
+                frame.push(array.slots.len() as i32);
+            }
+            New => {
+                let named = self.linker.resolve_new(class, index)?;
+                self.initialize(named, Rule::INIT_ON_NEW)?;
+                frame.push(Value::from(self.machine.instance(named)?));
+            }
+            Newarray | Anewarray | Multianewarray => {
+                let (array, dimensions) = match op {
+                    Newarray => (self.primitive_array(value)?, 1),
+                    Anewarray => (self.linker.array_of(self.mention(class, index)?)?, 1),
+                    _ => (self.mention(class, index)?, value as usize),
+                };
+                let array = self.machine.array(array, frame.top(dimensions))?;
+                frame.pop_sized(dimensions);
+                frame.push(array);
+            }
+            Checkcast => {
+                let reference: Value = frame.pop();
+                if let Some(object) = reference.object() {
+                    self.cast(object, self.mention(class, index)?)?;
+                }
+                frame.push(reference);
+            }
+            Instanceof => match frame.pop::<Value>().object() {
+                Some(object) => frame.push(self.is_instance(object, self.mention(class, index)?)),
+                None => frame.push(false),
+            },
+            Athrow => return Err(Abrupt::Thrown(non_null(frame.pop())?)),
+            Monitorenter => {
+                let object = non_null(frame.pop())?;
+                self.enter_monitor(frame, object)?;
+            }
+            Monitorexit => {
+                let object = non_null(frame.pop())?;
+                self.exit_monitor(frame, object)?;
+            }
+            _ => frame.compute(instruction)?,
+        }
+        Ok(())
+    }
+
+    /// Table 6.5.newarray-A
+    fn primitive_array(&self, code: i32) -> Result<&'w Class<'w>, Stop> {
+        let letter = b"ZCFDBSIJ".get(code.wrapping_sub(4) as usize).ok_or_else(Stop::unverified)?;
+        self.linker.array_of(self.linker.primitive(*letter))
+    }
+
+    /// Resolves a Class constant for a use that does not initialize it.
+    pub(super) fn mention(&self, from: &'w Class<'w>, index: u16) -> Exec<'w, &'w Class<'w>> {
+        let class = self.linker.resolve_class(from, index)?;
+        self.leave_uninitialized(class.element());
+        Ok(class)
+    }
+
+    pub fn is_instance(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> bool {
+        let is_instance = object.class.is_subtype_of(class);
+        if !is_instance && object.class.supertypes().any(|it| it.name == class.name) {
+            self.referee.note(Rule::LOAD_IDENTITY);
+        }
+        is_instance
+    }
+
+    pub fn cast(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> Exec<'w, ()> {
+        if !self.is_instance(object, class) {
+            broken!(EXEC_CAST, "an instance of {} is not a {class}", object.class);
+        }
+        Ok(())
+    }
+}
+
+/// Says at which instruction a rule was broken.
+fn placed<'w>(abrupt: Abrupt<'w>, frame: &Frame<'w>) -> Abrupt<'w> {
+    let Abrupt::Failed(failure) = abrupt else {
+        return abrupt;
+    };
+    Abrupt::Failed(failure.placed(|fault| {
+        fault.at(Place {
+            class: frame.method.class.name.clone(),
+            method: Some((frame.method.name.into(), frame.method.descriptor.into())),
+            offset: Some(frame.pc),
+        })
+    }))
+}

@@ -1,0 +1,98 @@
+//! Invoking methods (JVMS 6.5).
+
+use super::frame::Frame;
+use super::{Exec, Thread, non_null};
+use crate::classfile::flags::{NATIVE, STATIC, SYNCHRONIZED};
+use crate::classfile::{Op, descriptor};
+use crate::rules::Rule;
+use crate::runtime::class::{Class, Kind, Member};
+use crate::runtime::failure::{Stop, broken};
+use crate::runtime::link::Resolved;
+use crate::runtime::object::Value;
+
+impl<'w> Frame<'w> {
+    /// Replaces the arguments of a call, and its receiver if it has one, with its result.
+    pub(super) fn call(
+        &mut self,
+        descriptor: &[u8],
+        has_receiver: bool,
+        callee: impl FnOnce(&[Value<'w>]) -> Exec<'w>,
+    ) -> Exec<'w, ()> {
+        let mut parameters = descriptor::parameters(descriptor);
+        let slots = parameters.by_ref().map(descriptor::slots).sum::<usize>();
+        let operands = slots + usize::from(has_receiver);
+        let result = callee(self.top(operands))?;
+        self.pop_sized(operands);
+        self.push_sized(result, descriptor::slots(parameters.result()));
+        Ok(())
+    }
+}
+
+impl<'w> Thread<'_, 'w> {
+    pub(super) fn invoke_instruction(
+        &mut self,
+        frame: &mut Frame<'w>,
+        op: Op,
+        index: u16,
+    ) -> Exec<'w, ()> {
+        let from = frame.method.class;
+        let resolved = self.linker.resolve_call(from, op, index)?;
+        if resolved.member.is_polymorphic() {
+            return self.invoke_polymorphic(frame, index);
+        }
+        if op == Op::Invokestatic {
+            self.initialize_declaring(resolved, Rule::INIT_ON_STATIC_CALL)?;
+        }
+        frame.call(resolved.member.descriptor, op != Op::Invokestatic, |arguments| {
+            self.dispatch(op, from, resolved, arguments)
+        })
+    }
+
+    /// Does what an invocation instruction of the class `from` does after initialization.
+    pub(super) fn dispatch(
+        &mut self,
+        op: Op,
+        from: &'w Class<'w>,
+        resolved: Resolved<'w>,
+        arguments: &[Value<'w>],
+    ) -> Exec<'w> {
+        let method = match (op, arguments.first()) {
+            (Op::Invokestatic, _) | (_, None) => resolved.member,
+            (_, Some(&receiver)) => {
+                self.linker.select(op, from, resolved, non_null(receiver)?.class)?
+            }
+        };
+        self.call(method, arguments)
+    }
+
+    /// Runs a method. A long or double takes two of the arguments.
+    pub fn call(&mut self, method: Member<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
+        self.nested(|thread| match method.class.kind {
+            Kind::Core(core) => core.call(thread, method, arguments),
+            _ => thread.call_code(method, arguments),
+        })
+    }
+
+    fn call_code(&mut self, method: Member<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
+        if method.is(NATIVE) {
+            broken!(NATIVE_UNBOUND, "{method} has no implementation");
+        }
+        let file = method.class.file()?;
+        let code = file.methods.get(usize::from(method.index)).and_then(|it| file.code(it));
+        let code = code.ok_or_else(Stop::unverified)?;
+        self.machine.spend(usize::from(code.max_locals) / 64)?;
+        let mut frame = Frame::new(method, code, arguments);
+        if method.is(SYNCHRONIZED) {
+            let object = match method.is(STATIC) {
+                true => self.machine.mirror(method.class)?,
+                false => non_null(frame.local(0))?,
+            };
+            self.enter_monitor(&mut frame, object)?;
+            frame.own_monitor = Some(object);
+        }
+        let outer = self.caller.replace(method.class);
+        let result = self.interpret(&mut frame);
+        self.caller = outer;
+        result
+    }
+}

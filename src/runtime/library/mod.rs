@@ -1,0 +1,171 @@
+//! The core library: the few platform classes that cases use, with their methods in Rust.
+//!
+//! It is built once and shared by every run. To add a method, add a line to its class.
+
+mod boxes;
+mod build;
+mod invoke;
+mod lang;
+mod probe;
+mod reflect;
+mod throwables;
+
+use std::sync::{Arc, LazyLock};
+
+pub(super) use boxes::{BOXES, unboxed};
+pub(super) use invoke::{POLYMORPHIC, TARGET};
+pub(super) use throwables::CAUSE;
+
+use super::class::Member;
+use super::exec::{Exec, Thread, non_null};
+use super::failure::Stop;
+use super::object::{Object, Operand, Value};
+use crate::classfile::Escaped;
+use crate::rules::Release;
+use crate::verify::{Definition, Derived};
+use build::Library;
+
+pub(super) const OBJECT: &str = "java/lang/Object";
+pub(super) const CLASS: &str = "java/lang/Class";
+pub(super) const STRING: &str = "java/lang/String";
+pub(super) const ERROR: &str = "java/lang/Error";
+pub(super) const CLONEABLE: &str = "java/lang/Cloneable";
+pub(super) const SERIALIZABLE: &str = "java/io/Serializable";
+pub(super) const CALL_SITE: &str = "java/lang/invoke/CallSite";
+pub(super) const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
+pub(super) const METHOD_HANDLE: &str = "java/lang/invoke/MethodHandle";
+pub(super) const METHOD_TYPE: &str = "java/lang/invoke/MethodType";
+pub(super) const WRONG_METHOD_TYPE: &str = "java/lang/invoke/WrongMethodTypeException";
+
+/// The packages in and under which a JDK from 8 on may have classes.
+const PLATFORM_PACKAGES: &[(&str, &str)] = &[
+    ("java/", "applet awt beans io lang math net nio rmi security sql text time util"),
+    (
+        "javax/",
+        "accessibility activation activity annotation crypto imageio jws lang management naming \
+         net print rmi script security smartcardio sound sql swing tools transaction xml",
+    ),
+    ("com/", "oracle sun"),
+    ("org/", "ietf jcp omg w3c xml"),
+    ("", "javafx jdk netscape sun"),
+];
+
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let mut library = Library::default();
+    lang::declare(&mut library);
+    throwables::declare(&mut library);
+    boxes::declare(&mut library);
+    reflect::declare(&mut library);
+    invoke::declare(&mut library);
+    probe::declare(&mut library);
+    library
+});
+
+/// The definition of `java.lang.Object`, for verifying classes without a JDK.
+pub fn object() -> Option<Arc<Definition>> {
+    LIBRARY.get(OBJECT.as_bytes()).map(|class| class.derived.definition.clone())
+}
+
+/// The core class with this name. It is an error if only the real platform may have one.
+pub(super) fn find(name: &[u8], release: Release) -> Result<Option<&'static CoreClass>, Stop> {
+    if let Some(class) = LIBRARY.get(name) {
+        return Ok(Some(class).filter(|class| class.since <= release));
+    }
+    let in_platform = PLATFORM_PACKAGES.iter().any(|(parent, packages)| {
+        let rest = name.strip_prefix(parent.as_bytes()).unwrap_or_default();
+        let package = memchr::memchr(b'/', rest).map(|end| &rest[..end]);
+        package.is_some_and(|package| lists(packages, package))
+    });
+    if in_platform { Err(Stop::unsupported(Escaped(name))) } else { Ok(None) }
+}
+
+fn lists(words: &str, word: &[u8]) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed.as_bytes() == word)
+}
+
+/// A class of the core library.
+pub(super) struct CoreClass {
+    pub derived: Derived<'static>,
+    since: Release,
+    /// The body of each method, if it has one that the reference can run.
+    bodies: Vec<Option<Body>>,
+    omitted: Omitted,
+}
+
+/// The members that the real class has beyond those of ours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Omitted {
+    Nothing,
+    /// Constructors, and members with these names. A class that others extend lists them, so that
+    /// a member that a subclass lacks is known to be missing.
+    Named(&'static str),
+    Unknown,
+}
+
+impl CoreClass {
+    /// Whether the real class may have other members of this name than ours.
+    pub fn may_have(&self, name: &[u8]) -> bool {
+        match self.omitted {
+            Omitted::Nothing => false,
+            Omitted::Named(names) => lists(names, name),
+            Omitted::Unknown => true,
+        }
+    }
+
+    /// Whether it has every member of the real class.
+    pub fn is_complete(&self) -> bool {
+        self.omitted == Omitted::Nothing
+    }
+
+    pub fn call<'w>(
+        &self,
+        thread: &mut Thread<'_, 'w>,
+        method: Member<'w>,
+        arguments: &[Value<'w>],
+    ) -> Exec<'w> {
+        match self.bodies.get(usize::from(method.index)) {
+            Some(Some(body)) => body(thread, &Call { method, arguments }),
+            _ => Err(Stop::unsupported(method).into()),
+        }
+    }
+}
+
+type Body = for<'w> fn(&mut Thread<'_, 'w>, &Call<'_, 'w>) -> Exec<'w>;
+
+/// One invocation of a core method. Its arguments are numbered as local variables are.
+struct Call<'a, 'w> {
+    method: Member<'w>,
+    arguments: &'a [Value<'w>],
+}
+
+impl<'w> Call<'_, 'w> {
+    fn get<T: Operand<'w>>(&self, index: usize) -> T {
+        self.arguments.get(index).copied().unwrap_or_default().get()
+    }
+
+    fn reference(&self, index: usize) -> Option<&'w Object<'w>> {
+        self.get::<Value>(index).object()
+    }
+
+    /// An argument for which null means NullPointerException.
+    fn object(&self, index: usize) -> Exec<'w, &'w Object<'w>> {
+        non_null(self.get(index))
+    }
+}
+
+/// The body of a method that does nothing.
+fn nothing<'w>(_: &mut Thread<'_, 'w>, _: &Call<'_, 'w>) -> Exec<'w> {
+    Ok(Value::Unset)
+}
+
+/// The body of a method that gives one of the receiver's fields.
+fn getter<'w, const SLOT: usize>(_: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
+    Ok(call.object(0)?.slot(SLOT))
+}
+
+/// The body of a constructor that assigns its arguments to the fields from `FIRST` on.
+fn assign<'w, const FIRST: usize>(_: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
+    let this = call.object(0)?;
+    (FIRST..).zip(&call.arguments[1..]).for_each(|(slot, value)| this.construct(slot, *value));
+    Ok(Value::Unset)
+}

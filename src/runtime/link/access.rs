@@ -1,0 +1,120 @@
+//! Access control (JVMS 5.4.4).
+
+use super::Linker;
+use crate::classfile::flags::{PRIVATE, PROTECTED, PUBLIC, STATIC};
+use crate::classfile::layout::Kind;
+use crate::rules::{ErrorClass, Rule};
+use crate::runtime::class::{Class, Member};
+use crate::runtime::failure::{Failure, Stop, broken};
+use crate::verify::Fault;
+
+impl<'w> Linker<'w> {
+    /// An array class is as accessible as its element type (5.3.3).
+    pub fn check_class_access(
+        &self,
+        from: &'w Class<'w>,
+        class: &'w Class<'w>,
+    ) -> Result<(), Failure> {
+        let element = class.element();
+        if !element.is(PUBLIC) && !element.shares_package_with(from) {
+            broken!(
+                ACCESS_CLASS,
+                "{element} is not public, and {from} is in another run-time package"
+            );
+        }
+        Ok(())
+    }
+
+    /// Checks the use of a member through a reference that names the class `named`.
+    pub fn check_member_access(
+        &self,
+        from: &'w Class<'w>,
+        named: &'w Class<'w>,
+        member: Member<'w>,
+    ) -> Result<(), Failure> {
+        // An array class has a public `clone` (JLS 10.7).
+        if member.is(PUBLIC) || named.component().is_some() && member.name == b"clone" {
+            return Ok(());
+        }
+        if member.is(PRIVATE) {
+            return self.check_nestmates(from, member);
+        }
+        if member.class.shares_package_with(from) {
+            return Ok(());
+        }
+        if !member.is(PROTECTED) {
+            broken!(ACCESS_PACKAGE, "{member} is not in the run-time package of {from}");
+        }
+        if from.is_interface() || !from.extends(member.class) {
+            broken!(ACCESS_PROTECTED, "{member} is protected, and {from} is no subclass");
+        }
+        if !member.is(STATIC) && !named.extends(from) && !from.extends(named) {
+            broken!(ACCESS_PROTECTED, "{member} is protected, and {named} is unrelated to {from}");
+        }
+        Ok(())
+    }
+
+    fn check_nestmates(&self, from: &'w Class<'w>, member: Member<'w>) -> Result<(), Failure> {
+        if from == member.class {
+            return Ok(());
+        }
+        let mut excluded = None;
+        let mut host = |class| match self.nest_host(class)? {
+            Ok(host) => Ok(host),
+            // Until Java 15, a class could not fall back on a nest of its own.
+            Err(fault) if self.referee.before(15) => {
+                self.referee.note(Rule::ACCESS_NEST);
+                Err(Failure::from_fault(match fault.rule == Rule::ACCESS_NEST {
+                    true => fault.with_error(ErrorClass::IncompatibleClassChangeError),
+                    false => fault,
+                }))
+            }
+            Err(fault) => {
+                excluded = Some((class, fault));
+                Ok(class)
+            }
+        };
+        match (host(from)? == host(member.class)?, excluded) {
+            (true, _) => Ok(()),
+            (false, None) => {
+                broken!(ACCESS_PRIVATE, "{member} is private, and {from} is no nestmate")
+            }
+            (false, Some((class, why))) => {
+                broken!(
+                    ACCESS_NEST,
+                    "{member} is private, and {class} has no host: {}",
+                    why.message
+                )
+            }
+        }
+    }
+
+    /// The host that a class designates, or why it does not belong to that host's nest.
+    fn nest_host(&self, class: &'w Class<'w>) -> Result<Result<&'w Class<'w>, Fault>, Stop> {
+        if let Some(determined) = class.linkage.nest_host.get() {
+            return Ok(determined.clone());
+        }
+        let Some(index) = class.attribute(Kind::NestHost).and_then(|mut it| it.u2().ok()) else {
+            return Ok(Ok(class));
+        };
+        let excluded = |why: std::fmt::Arguments| Err(Fault::new(Rule::ACCESS_NEST, why));
+        let determined = match self.resolve_unlinked(class, index) {
+            Ok(host) if !host.shares_package_with(class) => {
+                excluded(format_args!("{host} is in another run-time package"))
+            }
+            Ok(host) if !lists(host, class) => {
+                excluded(format_args!("{host} does not list {class}"))
+            }
+            Ok(host) => Ok(host),
+            Err(failure) => Err(failure.into_fault()?),
+        };
+        Ok(class.linkage.nest_host.get_or_init(|| determined).clone())
+    }
+}
+
+/// Whether a class's NestMembers attribute has the name of another.
+fn lists(host: &Class, member: &Class) -> bool {
+    let members = host.attribute(Kind::NestMembers).and_then(|mut it| it.rows().ok());
+    let name = |[index]: [u16; 1]| host.file().ok()?.class_name(index);
+    members.into_iter().flatten().any(|row| name(row) == Some(&member.name))
+}

@@ -1,0 +1,82 @@
+//! Loading constraints (JVMS 5.3.4).
+
+use super::{Linker, Loader};
+use crate::classfile::descriptor;
+use crate::rules::Rule;
+use crate::runtime::class::{Class, Member};
+use crate::runtime::failure::Failure;
+use crate::verify::Fault;
+
+/// Loaders that must agree on a name. For one name, no loader is in two constraints.
+pub(super) struct Constraint<'w> {
+    name: &'w [u8],
+    loaders: Vec<&'w Loader<'w>>,
+}
+
+impl<'w> Constraint<'w> {
+    fn binds(&self, name: &[u8], loader: &'w Loader<'w>) -> bool {
+        self.name == name && self.loaders.contains(&loader)
+    }
+}
+
+impl<'w> Linker<'w> {
+    /// The class that a loader must give for a name, if that is settled.
+    fn bound_class(&self, name: &[u8], loader: &'w Loader<'w>) -> Option<&'w Class<'w>> {
+        match self.constraints.borrow().iter().find(|it| it.binds(name, loader)) {
+            Some(constraint) => constraint.loaders.iter().find_map(|loader| loader.loaded(name)),
+            None => loader.loaded(name),
+        }
+    }
+
+    /// Records an initiating loader, unless that violates a constraint.
+    pub(super) fn record_initiating(
+        &self,
+        loader: &'w Loader<'w>,
+        class: &'w Class<'w>,
+    ) -> Result<(), Failure> {
+        if let Some(bound) = self.bound_class(&class.name, loader).filter(|&it| it != class) {
+            self.note_order_effect();
+            let message = format_args!("the loader {} must give {bound}, not {class}", loader.id);
+            return Err(Fault::new(Rule::CONSTRAINT_LOADING, message).in_class(&class.name).into());
+        }
+        loader.initiated.borrow_mut().insert(&class.name, class);
+        Ok(())
+    }
+
+    /// Makes a class's loader agree with a member's on every name in the member's descriptor.
+    pub(super) fn constrain(
+        &self,
+        member: Member<'w>,
+        other: &'w Class<'w>,
+        rule: Rule,
+    ) -> Result<(), Failure> {
+        let loaders = [member.class.loader, other.loader];
+        if loaders[0] == loaders[1] {
+            return Ok(());
+        }
+        for name in constrained_names(member.descriptor) {
+            if let [Some(one), Some(another)] = loaders.map(|loader| self.bound_class(name, loader))
+                && one != another
+            {
+                self.note_order_effect();
+                let message =
+                    format_args!("{member} mentions {one}, but {other} takes it for {another}");
+                return Err(Fault::new(rule, message).into());
+            }
+            let constraints = &mut *self.constraints.borrow_mut();
+            let joined = constraints.extract_if(.., |it| loaders.iter().any(|l| it.binds(name, l)));
+            let others = joined.flat_map(|it| it.loaders).filter(|it| !loaders.contains(it));
+            let loaders = others.chain(loaders).collect();
+            constraints.push(Constraint { name, loaders });
+        }
+        Ok(())
+    }
+}
+
+/// The names in a field or method descriptor on which loaders could disagree.
+pub(super) fn constrained_names(descriptor: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let parameters = descriptor.starts_with(b"(").then(|| descriptor::parameters(descriptor));
+    let last = parameters.clone().map_or(descriptor, descriptor::Parameters::result);
+    let names = parameters.into_iter().flatten().chain([last]).filter_map(descriptor::mentioned);
+    names.filter(|name| !name.starts_with(b"java/"))
+}

@@ -1,0 +1,126 @@
+//! Linking a class: verification and preparation (JVMS 5.4, 5.4.1, 5.4.2).
+
+use std::cell::RefCell;
+
+use super::Linker;
+use super::load::Scope;
+use super::select::{Selection, overrider, selection};
+use crate::classfile::Tag;
+use crate::rules::{Arbiter, Deviation, Rule};
+use crate::runtime::choice::Policy;
+use crate::runtime::class::{Class, Kind};
+use crate::runtime::failure::Failure;
+use crate::verify::{Derived, Verifier};
+
+thread_local! {
+    /// Verification loads classes but links none, so it is never entered twice at once.
+    static VERIFIER: RefCell<Verifier> = RefCell::default();
+}
+
+impl<'w> Linker<'w> {
+    /// Verifies and prepares a class, after its supertypes.
+    pub fn link(&self, class: &'w Class<'w>) -> Result<(), Failure> {
+        let (Kind::Derived(derived), false) = (class.kind, class.linkage.linked.get()) else {
+            return Ok(());
+        };
+        self.nested(|| {
+            class.superclass.iter().chain(&class.interfaces).try_for_each(|it| self.link(it))?;
+            self.verify_once(class, derived)?;
+            self.prepare(class)?;
+            class.linkage.linked.set(true);
+            if self.referee.has(Policy::ResolveOnLink) {
+                self.resolve_all(class, derived);
+            }
+            Ok(())
+        })
+    }
+
+    /// Links a class before it must be, if the JVM has this policy.
+    pub fn link_early(&self, class: &'w Class<'w>, policy: Policy) -> Result<(), Failure> {
+        let element = class.element();
+        match element.is_derived() && !element.linkage.linked.get() && self.referee.has(policy) {
+            true => self.link(element),
+            false => Ok(()),
+        }
+    }
+
+    /// Resolves every reference to a class or member. Errors are remembered for their use (5.4).
+    fn resolve_all(&self, class: &'w Class<'w>, derived: &Derived) {
+        for index in 1..derived.file.pool_count() {
+            match derived.file.tag(index) {
+                Some(Tag::Class) => drop(self.resolve_class(class, index)),
+                Some(Tag::Fieldref | Tag::Methodref | Tag::InterfaceMethodref) => {
+                    drop(self.resolve_member(class, index));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// 5.4.1
+    fn verify_once(&self, class: &'w Class<'w>, derived: &Derived) -> Result<(), Failure> {
+        let rejected = &class.linkage.rejected;
+        let earlier = rejected.borrow().clone();
+        let Some(first) = earlier else {
+            let result = self.verify(class, derived);
+            rejected.replace(result.as_ref().err().and_then(Failure::linkage_fault).cloned());
+            return result;
+        };
+        if self.referee.arbiter.dialect.has(Deviation::LINK_FAILURE_FORGOTTEN) {
+            let result = self.verify(class, derived);
+            let again = result.as_ref().err().and_then(Failure::linkage_fault);
+            if again.is_none_or(|again| again.error != first.error)
+                && self.referee.deviates(Deviation::LINK_FAILURE_FORGOTTEN)
+            {
+                return result;
+            }
+        }
+        Err(Failure::Repeated(Rule::LINK_FAILURE_REPEATS, first))
+    }
+
+    fn verify(&self, class: &'w Class<'w>, derived: &Derived) -> Result<(), Failure> {
+        let mut arbiter = Arbiter::new(self.referee.arbiter.dialect);
+        arbiter.fail_over = class.major() != 50 || !self.referee.has(Policy::NoFailOver);
+        let mut scope = Scope::new(self, class.loader);
+        let mut faults = VERIFIER.with_borrow_mut(|it| it.verify(derived, &arbiter, &mut scope));
+        for deviation in arbiter.take_applied() {
+            self.referee.deviates(deviation);
+        }
+        if let Some(stop) = scope.stop {
+            return Err(stop.into());
+        }
+        // Methods are verified in no particular order, so any one's error may be the one thrown.
+        let mut errors = Vec::new();
+        faults.retain(|fault| {
+            let error =
+                (fault.error, fault.is_refusal(), fault.rule == Rule::LOAD_LOADER_EXCEPTION);
+            let new = !errors.contains(&error);
+            errors.extend(new.then_some(error));
+            new
+        });
+        let chosen = self.referee.choose(faults.len());
+        faults.into_iter().nth(chosen).map_or(Ok(()), |fault| Err(scope.failure(fault)))
+    }
+
+    /// Imposes the loading constraints of 5.4.2. The static fields already hold default values.
+    fn prepare(&self, class: &'w Class<'w>) -> Result<(), Failure> {
+        let supertypes = class.supertypes().skip(1).filter(|it| it.is_derived());
+        if supertypes.clone().all(|it| it.loader == class.loader) {
+            return Ok(());
+        }
+        let inherited = supertypes.flat_map(Class::methods).filter(|method| method.is_virtual());
+        for method in inherited {
+            let stand_in = match overrider(class, method) {
+                Some(own) if own.class == class => own,
+                _ if !method.class.is_interface() => continue,
+                _ => match selection(class, method)? {
+                    Selection::One(selected) => selected,
+                    Selection::None | Selection::Conflict(..) => continue,
+                },
+            };
+            self.constrain(method, stand_in.class, Rule::CONSTRAINT_PREPARATION)
+                .map_err(|failure| failure.placed(|fault| fault.in_class(&class.name)))?;
+        }
+        Ok(())
+    }
+}

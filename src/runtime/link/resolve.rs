@@ -1,0 +1,203 @@
+//! Resolving references to classes, fields and methods (JVMS 5.4.3), with the linking checks of
+//! the instructions that use them (6.5).
+
+use super::{Linker, lookup};
+use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, PRIVATE, STATIC};
+use crate::classfile::{MemberRef, Op, Tag};
+use crate::rules::{Deviation, Rule};
+use crate::runtime::choice::Policy;
+use crate::runtime::class::{Class, Member};
+use crate::runtime::failure::{Failure, Stop, broken};
+
+/// What a reference to a class or member stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Reference<'w> {
+    class: &'w Class<'w>,
+    member: Option<Member<'w>>,
+}
+
+/// What a reference to a field or method stands for.
+#[derive(Clone, Copy)]
+pub(in crate::runtime) struct Resolved<'w> {
+    /// The class that the reference names.
+    pub named: &'w Class<'w>,
+    pub member: Member<'w>,
+}
+
+impl<'w> Linker<'w> {
+    /// Resolves a reference the first time, and gives the same result ever after (5.4.3).
+    fn once(
+        &self,
+        from: &'w Class<'w>,
+        index: u16,
+        resolve: impl FnOnce() -> Result<Reference<'w>, Failure>,
+    ) -> Result<Reference<'w>, Failure> {
+        let references = &from.linkage.references;
+        if let Some(earlier) = references.borrow().get(&index) {
+            return earlier
+                .clone()
+                .map_err(|it| Failure::Repeated(Rule::RESOLVE_FAILURE_REPEATS, it));
+        }
+        let result = resolve();
+        let lasting = match &result {
+            Ok(reference) => Some(Ok(*reference)),
+            Err(failure) => failure.linkage_fault().cloned().map(Err),
+        };
+        references.borrow_mut().extend(lasting.map(|result| (index, result)));
+        result
+    }
+
+    /// Resolves a class name as if it stood in a reference of its own (5.4.3.1).
+    pub fn resolve_name(&self, from: &'w Class<'w>, name: &[u8]) -> Result<&'w Class<'w>, Failure> {
+        let class = self.load(from.loader, name)?;
+        self.check_class_access(from, class)?;
+        Ok(class)
+    }
+
+    /// Resolves the type that a field or return descriptor stands for (5.4.3.5).
+    pub fn resolve_type(
+        &self,
+        from: &'w Class<'w>,
+        descriptor: &[u8],
+    ) -> Result<&'w Class<'w>, Failure> {
+        match descriptor {
+            [letter] => Ok(self.primitive(*letter)),
+            [b'L', name @ .., b';'] => self.resolve_name(from, name),
+            array => self.resolve_name(from, array),
+        }
+    }
+
+    /// Resolves a Class constant, and leaves the class unlinked whatever the policy.
+    pub(super) fn resolve_unlinked(
+        &self,
+        from: &'w Class<'w>,
+        index: u16,
+    ) -> Result<&'w Class<'w>, Failure> {
+        let reference = self.once(from, index, || {
+            let name = from.file()?.class_name(index).ok_or_else(Stop::unverified)?;
+            Ok(Reference { class: self.resolve_name(from, name)?, member: None })
+        });
+        Ok(reference?.class)
+    }
+
+    /// Resolves a Class constant.
+    pub fn resolve_class(&self, from: &'w Class<'w>, index: u16) -> Result<&'w Class<'w>, Failure> {
+        let class = self.resolve_unlinked(from, index)?;
+        self.link_early(class, Policy::LinkOnResolution)?;
+        Ok(class)
+    }
+
+    /// Resolves a Fieldref, Methodref or InterfaceMethodref constant.
+    pub fn resolve_member(&self, from: &'w Class<'w>, index: u16) -> Result<Resolved<'w>, Failure> {
+        let Reference { class, member } = self.once(from, index, || {
+            let reference = from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
+            let class = self.resolve_class(from, reference.class_index)?;
+            check_kind(reference.tag, class)?;
+            Ok(Reference { class, member: Some(self.resolve_in(from, class, reference)?) })
+        })?;
+        Ok(Resolved { named: class, member: member.ok_or_else(Stop::unverified)? })
+    }
+
+    /// Lookup, access control and loading constraints.
+    fn resolve_in(
+        &self,
+        from: &'w Class<'w>,
+        named: &'w Class<'w>,
+        MemberRef { tag, name, descriptor, .. }: MemberRef,
+    ) -> Result<Member<'w>, Failure> {
+        let member = match tag {
+            Tag::Fieldref => lookup::field(named, name, descriptor)?,
+            _ => self.look_up_method(named, name, descriptor)?,
+        };
+        self.check_member_access(from, named, member)?;
+        self.constrain(member, from, Rule::CONSTRAINT_RESOLUTION)?;
+        Ok(member)
+    }
+
+    /// Resolves the operand of `new`.
+    pub fn resolve_new(&self, from: &'w Class<'w>, index: u16) -> Result<&'w Class<'w>, Failure> {
+        let class = self.resolve_class(from, index)?;
+        if class.is(ABSTRACT | INTERFACE) {
+            broken!(RESOLVE_ABSTRACT_NEW, "{class} is abstract");
+        }
+        Ok(class)
+    }
+
+    /// Resolves the operand of a field instruction in a method.
+    pub fn resolve_field(
+        &self,
+        within: Member<'w>,
+        op: Op,
+        index: u16,
+    ) -> Result<Resolved<'w>, Failure> {
+        let resolved = self.resolve_member(within.class, index)?;
+        let field = resolved.member;
+        if field.class != resolved.named {
+            self.referee.note(Rule::RESOLVE_FIELD_LOOKUP);
+        }
+        if field.is(STATIC) != matches!(op, Op::Getstatic | Op::Putstatic) {
+            broken!(RESOLVE_STATIC_FIELD, "{op} cannot use {} {field}", static_or_not(field));
+        }
+        let initializer: &[u8] = match op {
+            Op::Putstatic if field.is(FINAL) => b"<clinit>",
+            Op::Putfield if field.is(FINAL) => b"<init>",
+            _ => return Ok(resolved),
+        };
+        let tolerated =
+            || field.class.major() < 53 && self.referee.deviates(Deviation::FINAL_FIELD_ANY_METHOD);
+        if field.class != within.class || within.name != initializer && !tolerated() {
+            broken!(RESOLVE_FINAL_FIELD, "{field} is final");
+        }
+        Ok(resolved)
+    }
+
+    /// Resolves the operand of an invocation instruction other than `invokedynamic`.
+    pub fn resolve_call(
+        &self,
+        from: &'w Class<'w>,
+        op: Op,
+        index: u16,
+    ) -> Result<Resolved<'w>, Failure> {
+        let resolved = match self.resolve_member(from, index) {
+            Err(failure) if self.ignores_kind(op, &failure) => {
+                let reference = from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
+                let named = self.resolve_class(from, reference.class_index)?;
+                Resolved { named, member: self.resolve_in(from, named, reference)? }
+            }
+            result => result?,
+        };
+        let Resolved { named, member: method } = resolved;
+        if method.is_constructor() && method.class != named {
+            broken!(RESOLVE_INHERITED_CONSTRUCTOR, "{named} does not inherit {method}");
+        }
+        if method.is(STATIC) != (op == Op::Invokestatic) {
+            broken!(RESOLVE_STATIC_METHOD, "{op} cannot call {} {method}", static_or_not(method));
+        }
+        if op == Op::Invokeinterface && method.is(PRIVATE) && self.referee.before(11) {
+            broken!(RESOLVE_STATIC_METHOD, "before Java 11, {op} cannot call the private {method}");
+        }
+        Ok(resolved)
+    }
+
+    fn ignores_kind(&self, op: Op, failure: &Failure) -> bool {
+        let kinds = [Rule::RESOLVE_METHOD_IN_INTERFACE, Rule::RESOLVE_INTERFACE_METHOD_IN_CLASS];
+        matches!(op, Op::Invokestatic | Op::Invokespecial)
+            && failure.linkage_fault().is_some_and(|fault| kinds.contains(&fault.rule))
+            && self.referee.deviates(Deviation::METHOD_KIND_IGNORED)
+    }
+}
+
+/// 5.4.3.3 and 5.4.3.4, step 1
+fn check_kind(tag: Tag, class: &Class) -> Result<(), Failure> {
+    match (tag, class.is_interface()) {
+        (Tag::Methodref, true) => broken!(RESOLVE_METHOD_IN_INTERFACE, "{class} is an interface"),
+        (Tag::InterfaceMethodref, false) => {
+            broken!(RESOLVE_INTERFACE_METHOD_IN_CLASS, "{class} is not an interface")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn static_or_not(member: Member) -> &'static str {
+    if member.is(STATIC) { "the static" } else { "the non-static" }
+}

@@ -1,0 +1,171 @@
+//! Values and objects (JVMS 2.2 to 2.4).
+
+use std::cell::Cell;
+use std::ptr;
+
+use super::class::Class;
+use super::exec::{Handle, MethodType};
+use super::failure::Stop;
+use super::link::Loader;
+use crate::classfile::Text;
+
+/// What a variable or an operand stack entry holds. Verified code knows its type.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Value<'w> {
+    /// The default value of any type (2.3, 2.4), or the second half of a long or double.
+    #[default]
+    Unset,
+    /// A primitive value or a return address. Zero is also null.
+    Bits(i64),
+    Object(&'w Object<'w>),
+}
+
+impl<'w> Value<'w> {
+    pub const NULL: Value<'w> = Value::Bits(0);
+
+    #[inline]
+    pub fn get<T: Operand<'w>>(self) -> T {
+        T::from_value(self)
+    }
+
+    #[inline]
+    pub fn object(self) -> Option<&'w Object<'w>> {
+        match self {
+            Value::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    /// Cuts an int down to a type that has fewer bits (6.5 putfield, bastore, ireturn).
+    pub fn narrowed(self, descriptor: &[u8]) -> Value<'w> {
+        let int: i32 = self.get();
+        match descriptor {
+            b"Z" => (int & 1).into(),
+            b"B" => i32::from(int as i8).into(),
+            b"C" => i32::from(int as u16).into(),
+            b"S" => i32::from(int as i16).into(),
+            _ => self,
+        }
+    }
+}
+
+/// A Rust type that stands for a computational type (2.11.1).
+pub(super) trait Operand<'w>: Into<Value<'w>> {
+    /// How many local variables or operand stack entries it takes.
+    const SLOTS: usize = 1;
+
+    fn from_value(value: Value<'w>) -> Self;
+}
+
+macro_rules! primitives {
+    ($($type:ty: $slots:literal, $to_bits:expr, $from_bits:expr;)*) => {$(
+        impl From<$type> for Value<'_> {
+            #[inline]
+            fn from(value: $type) -> Self {
+                Value::Bits($to_bits(value))
+            }
+        }
+
+        impl Operand<'_> for $type {
+            const SLOTS: usize = $slots;
+
+            #[inline]
+            fn from_value(value: Value) -> $type {
+                $from_bits(if let Value::Bits(bits) = value { bits } else { 0 })
+            }
+        }
+    )*};
+}
+
+primitives! {
+    bool: 1, i64::from, |bits| bits != 0;
+    i32: 1, i64::from, |bits| bits as i32;
+    i64: 2, i64::from, i64::from;
+    f32: 1, |value: f32| value.to_bits().into(), |bits| f32::from_bits(bits as u32);
+    f64: 2, |value: f64| value.to_bits() as i64, |bits| f64::from_bits(bits as u64);
+}
+
+impl<'w> Operand<'w> for Value<'w> {
+    #[inline]
+    fn from_value(value: Value<'w>) -> Value<'w> {
+        value
+    }
+}
+
+impl<'w> From<&'w Object<'w>> for Value<'w> {
+    fn from(object: &'w Object<'w>) -> Value<'w> {
+        Value::Object(object)
+    }
+}
+
+impl<'w> From<Option<&'w Object<'w>>> for Value<'w> {
+    fn from(reference: Option<&'w Object<'w>>) -> Value<'w> {
+        reference.map_or(Value::NULL, Value::Object)
+    }
+}
+
+/// A class instance or an array. Objects are equal only if they are the same.
+pub(super) struct Object<'w> {
+    pub class: &'w Class<'w>,
+    /// The instance variables, the superclass's first, or the components.
+    pub slots: Box<[Cell<Value<'w>>]>,
+    pub payload: Payload<'w>,
+    /// The thread that owns the monitor, and its entry count.
+    pub monitor: Cell<Option<(u8, u32)>>,
+    /// Whether a thread other than the one that made it may be able to reach it.
+    pub shared: Cell<bool>,
+}
+
+/// What an instance of a core class stands for.
+pub(super) enum Payload<'w> {
+    None,
+    String(Text),
+    /// A Class, or the lookup class of a Lookup.
+    Class(&'w Class<'w>),
+    Loader(&'w Loader<'w>),
+    MethodType(MethodType<'w>),
+    Handle(Box<Handle<'w>>),
+}
+
+/// Declares the accessors of the payloads. An object that `new` made has none.
+macro_rules! payloads {
+    ($($name:ident: $variant:ident -> $type:ty;)*) => {$(
+        pub fn $name(&self) -> Result<&$type, Stop> {
+            match &self.payload {
+                Payload::$variant(payload) => Ok(payload),
+                _ => Err(Stop::unsupported(format_args!("this instance of {}", self.class.name))),
+            }
+        }
+    )*};
+}
+
+impl<'w> Object<'w> {
+    /// The value in a slot, for a variable that is not written after construction.
+    pub fn slot(&self, index: usize) -> Value<'w> {
+        self.slots.get(index).map(Cell::get).unwrap_or_default()
+    }
+
+    /// Assigns such a variable.
+    pub fn construct(&self, index: usize, value: Value<'w>) {
+        self.slots.get(index).inspect(|slot| slot.set(value));
+    }
+
+    payloads! {
+        text: String -> Text;
+        represented: Class -> &'w Class<'w>;
+        loader: Loader -> &'w Loader<'w>;
+        method_type: MethodType -> MethodType<'w>;
+        handle: Handle -> Handle<'w>;
+    }
+
+    /// Whether it is an instance of the core class with this name.
+    pub fn is_a(&self, name: &str) -> bool {
+        self.class.lineage().any(|class| class.name == *name)
+    }
+}
+
+impl PartialEq for Object<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
