@@ -37,6 +37,8 @@ deviations! {
         "The type checker rejects `getstatic` and `putstatic` of a field whose class is an array type.";
     ARRAY_CLONE_IS_PUBLIC "array-clone-is-public" "4.10.1.8" [8]
         "`Object.clone` may be called on an array.";
+    UNINITIALIZED_THIS_STORED "uninitialized-this-stored" "4.10.2.4" [8]
+        "Type inference lets `putfield` store the uninitialized `this` in a field that the class declares.";
     PROTECTED_CONSTRUCTOR_UNCHECKED "protected-constructor-unchecked" "4.10.1.8" [8 to 8]
         "Type inference lets `new` use the protected constructor of a superclass in another package.";
     PROTECTED_OBJECT_IN_INTERFACE "protected-object-in-interface" "4.10.1.8" [8]

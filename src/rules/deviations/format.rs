@@ -23,7 +23,7 @@ deviations! {
     DESCRIPTOR_NAMES_UNCHECKED "descriptor-names-unchecked" "4.3.2" [8 to 8]
         "From version 49, a class name inside a descriptor may be empty or hold a bracket. The type checker gives ClassFormatError where it uses one with a bracket.";
     UNUSED_NAME_AND_TYPE_UNCHECKED "unused-name-and-type-unchecked" "4.4.6" [8 to 8]
-        "The name of a NameAndType is checked only where a member reference uses it, as is its descriptor before version 51.";
+        "The name of a NameAndType is checked only where another constant uses it, as is its descriptor before version 51.";
     CLINIT_NAME_AND_TYPE "clinit-name-and-type" "4.4.6" [8]
         "A NameAndType may name the method `<clinit>`, unless a Methodref uses it.";
     SPECIAL_NAME_AND_TYPE_CHECKED "special-name-and-type-checked" "4.4.6" [8 to 17]

@@ -34,6 +34,14 @@ impl Method<'_, '_> {
                 self.push(value)
             }
             _ => {
+                if self.cx.inferring
+                    && self.frame.stack.last() == Some(&Type::UNINITIALIZED_THIS)
+                    && self.put_before_init(field, owner).is_ok()
+                    && self.cx.deviates(Deviation::UNINITIALIZED_THIS_STORED)
+                {
+                    self.frame.stack.pop();
+                    self.push(self.cx.this)?;
+                }
                 self.pop(value)?;
                 if self.frame.stack.pop_if(|top| *top == Type::UNINITIALIZED_THIS).is_some() {
                     return self.put_before_init(field, owner);

@@ -56,7 +56,6 @@ impl<'a> Format<'a> {
         }
 
         self.variables.clear();
-        let mut described = false;
         self.attributes(code.attributes, Location::Code, |format, kind, mut info| {
             match kind {
                 Kind::LineNumberTable => {
@@ -69,7 +68,6 @@ impl<'a> Format<'a> {
                     }
                 }
                 Kind::LocalVariableTable | Kind::LocalVariableTypeTable => {
-                    described |= kind == Kind::LocalVariableTable;
                     for row in info.rows().map_err(too_short)? {
                         format.variable(&code, row, kind == Kind::LocalVariableTypeTable)?;
                     }
@@ -78,7 +76,7 @@ impl<'a> Format<'a> {
             }
             require_end(info)
         })?;
-        self.pair_variables(described)?;
+        self.pair_variables()?;
         match self.variable_boundaries(&code) {
             Err(fault) if self.deviates(Deviation::VARIABLE_BOUNDARIES_LATE) => {
                 self.late.variables.push((method, fault));
@@ -117,9 +115,10 @@ impl<'a> Format<'a> {
         Ok(())
     }
 
-    /// `described` says whether the method has a LocalVariableTable. Tools strip those and leave
-    /// the type tables behind, and nothing can then be said of their entries.
-    fn pair_variables(&mut self, described: bool) -> Result<(), Fault> {
+    fn pair_variables(&mut self) -> Result<(), Fault> {
+        // Tools strip the LocalVariableTable and leave the type table behind, and nothing can then
+        // be said of its entries.
+        let described = self.variables.iter().any(|variable| !variable.generic);
         self.variables.sort_unstable();
         let mut previous = None;
         for &variable in &self.variables {
