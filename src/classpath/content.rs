@@ -19,13 +19,18 @@ use super::{MAX_CLASS_SIZE, Problem};
 /// A shared part of a mapped file or of an inflated archive.
 #[derive(Clone)]
 pub(super) struct Region {
-    storage: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    storage: Arc<Storage>,
     range: Range<usize>,
 }
 
+enum Storage {
+    Mapped(Mmap),
+    Inflated(Vec<u8>),
+}
+
 impl Region {
-    fn new(storage: impl AsRef<[u8]> + Send + Sync + 'static) -> Region {
-        Region { range: 0..storage.as_ref().len(), storage: Arc::new(storage) }
+    fn new(bytes: Vec<u8>) -> Region {
+        Region { range: 0..bytes.len(), storage: Storage::Inflated(bytes).into() }
     }
 
     /// Maps a file, so that only the pages in use are read: a few hundred KB of a JDK's 140 MB.
@@ -35,7 +40,22 @@ impl Region {
         // its image and class path too.
         #[allow(unsafe_code)]
         let map = unsafe { Mmap::map(&file) }?;
-        Ok(Region::new(map))
+        Ok(Region { range: 0..map.len(), storage: Storage::Mapped(map).into() })
+    }
+
+    /// Notes that a part was read. Entries are mostly read in order, so on reaching each new
+    /// megabyte the pages of the last are given back, and a large input does not stay resident.
+    pub fn passed(&self, part: Range<usize>) {
+        const STRIDE: usize = 1 << 20;
+        let [from, to] = [part.start, part.end].map(|at| (self.range.start + at) / STRIDE * STRIDE);
+        #[cfg(unix)]
+        if let (Storage::Mapped(map), true) = (&*self.storage, from < to) {
+            // SAFETY: the map is a read-only view of a file, so the same bytes come back on demand.
+            #[allow(unsafe_code)]
+            let _ = unsafe {
+                map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, to - from)
+            };
+        }
     }
 
     fn part(&self, range: Range<usize>) -> Region {
@@ -48,7 +68,10 @@ impl Deref for Region {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &(*self.storage).as_ref()[self.range.clone()]
+        match &*self.storage {
+            Storage::Mapped(map) => &map[self.range.clone()],
+            Storage::Inflated(bytes) => &bytes[self.range.clone()],
+        }
     }
 }
 
@@ -134,7 +157,9 @@ impl Zipped {
     fn read(&self) -> Result<Vec<u8>, Problem> {
         /// Deflate cannot do better, so a larger size is a lie and gets no memory.
         const BEST_RATIO: u64 = 1032;
-        let data = &self.archive[self.data()?];
+        let data = self.data()?;
+        self.archive.passed(self.header as usize..data.end);
+        let data = &self.archive[data];
         if !self.deflated {
             return class_size(self.compressed_size).map(|_| data.to_vec());
         }

@@ -4,4 +4,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod archives;
+mod diagnostics;
 mod differential;
+mod fixture;
+mod linking;
+mod real;

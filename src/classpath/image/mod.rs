@@ -143,6 +143,8 @@ impl Image {
         let size = class_size(if compressed { resource.compressed_size } else { resource.size })?;
         let data = self.bytes[self.strings.end..].get(resource.offset as usize..);
         let data = data.and_then(|data| data.get(..size)).ok_or(Problem::Image)?;
+        let start = self.strings.end + resource.offset as usize;
+        self.bytes.passed(start..start + size);
         if compressed { compression::expand(self, data) } else { Ok(data.to_vec()) }
     }
 }

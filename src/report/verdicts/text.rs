@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Padding, Renderer, Title};
 
 use super::listing::{Listing, Mark};
 use crate::audit::{Cause, Causes, Doubt, Finding, MissingPackage, Outcome, Verdict};
@@ -21,7 +21,10 @@ const LINE_WIDTH: usize = 600;
 /// Writes the verdicts as diagnostics, with ANSI styles.
 pub fn text(out: &mut impl Write, verdicts: &[Verdict], dialect: Dialect) -> io::Result<()> {
     let renderer = Renderer::styled().term_width(LINE_WIDTH);
-    let mut write = |group| writeln!(out, "{}\n", renderer.render(&[group]));
+    let mut write = |groups: Vec<Group>| {
+        groups.into_iter().try_for_each(|group| writeln!(out, "{}", renderer.render(&[group])))?;
+        writeln!(out)
+    };
     let causes = Causes::of(verdicts);
     let mut files = Files::default();
     causes.faults.iter().try_for_each(|cause| write(fault(cause, dialect, &mut files)))?;
@@ -51,13 +54,13 @@ impl Files {
     }
 }
 
-fn fault(cause: &Cause<Finding>, dialect: Dialect, files: &mut Files) -> Group<'static> {
+fn fault(cause: &Cause<Finding>, dialect: Dialect, files: &mut Files) -> Vec<Group<'static>> {
     let Finding { fault, file } = cause.reason;
     let title = Level::ERROR.primary_title(fault.message.clone()).id(fault.rule.id());
     let class = fault.class.clone().unwrap_or_default();
     let place = Place { class, method: fault.method.clone(), offset: fault.offset };
     let frame = fault.mismatch.as_ref().and_then(|mismatch| mismatch.frame);
-    let mut elements = locate(file.as_ref(), &place, frame, files);
+    let mut elements = vec![locate(file.as_ref(), &place, frame, files)];
     elements.extend(fault.mismatch.as_ref().map(side_by_side).map(note));
     elements.extend(rule(fault));
 
@@ -72,24 +75,24 @@ fn fault(cause: &Cause<Finding>, dialect: Dialect, files: &mut Files) -> Group<'
         let hint = format!("this is Java {release}; --jdk and --enable-preview choose otherwise");
         elements.push(help(hint));
     }
-    title.elements(elements)
+    diagnostic(title, file.as_ref(), elements)
 }
 
-fn missing(package: &MissingPackage, files: &mut Files) -> Group<'static> {
+fn missing(package: &MissingPackage, files: &mut Files) -> Vec<Group<'static>> {
     let Cause { reason: Finding { fault, .. }, affected } = &package.cause;
     let title = match package.classes.len() {
         1 => fault.message.clone(),
         count => format!("{count} classes of {} are missing", describe_package(package.name)),
     };
-    let mut elements = Vec::new();
-    if let Some(place) = &fault.needed_by {
-        let file = affected.iter().find(|entry| entry.name == place.class);
-        elements = locate(file.copied(), place, None, files);
-    }
+    let place = fault.needed_by.as_ref();
+    let file = place.and_then(|place| affected.iter().copied().find(|it| it.name == place.class));
+    let mut elements = Vec::from_iter(place.map(|place| locate(file, place, None, files)));
     if package.classes.len() > 1 {
         elements.push(note(format!("missing: {}", list(package.classes.iter()))));
     }
-    elements.push(note(format!("needed by {}", list(affected.iter().map(|entry| &entry.name)))));
+    if file.is_none() || affected.len() > 1 {
+        elements.push(note(format!("needed by {}", list(affected.iter().map(|it| &it.name)))));
+    }
     elements.extend(rule(fault));
     let pattern = match (package.name, &fault.class) {
         (b"", Some(class)) => class.to_string(),
@@ -99,10 +102,10 @@ fn missing(package: &MissingPackage, files: &mut Files) -> Group<'static> {
     elements.push(help(format!(
         "supply it with --class-path or, if it is optional, pass --allow-missing {pattern}"
     )));
-    Level::ERROR.primary_title(title).id(fault.rule.id()).elements(elements)
+    diagnostic(Level::ERROR.primary_title(title).id(fault.rule.id()), file, elements)
 }
 
-fn doubt(Cause { reason, affected }: &Cause<Doubt>) -> Group<'static> {
+fn doubt(Cause { reason, affected }: &Cause<Doubt>) -> Vec<Group<'static>> {
     let mut elements = Vec::new();
     if let Doubt::Refused(fault) = reason {
         let (class, method) = (fault.class.clone().unwrap_or_default(), fault.method.clone());
@@ -110,7 +113,27 @@ fn doubt(Cause { reason, affected }: &Cause<Doubt>) -> Group<'static> {
     }
     elements.push(note(format!("no verdict on {}", list(affected.iter()))));
     elements.extend(remedy(reason).map(|remedy| help(remedy.into())));
-    Level::WARNING.with_name("undecided").primary_title(reason.to_string()).elements(elements)
+    diagnostic(
+        Level::WARNING.with_name("undecided").primary_title(reason.to_string()),
+        None,
+        elements,
+    )
+}
+
+/// The path has a group to itself, as a snippet would add a line and column that no file has.
+fn diagnostic<'a>(
+    title: Title<'a>,
+    file: Option<&Arc<Entry>>,
+    mut elements: Vec<Element<'a>>,
+) -> Vec<Group<'a>> {
+    let head = title.elements(file.map(|file| Origin::path(file.to_string())));
+    match elements.first() {
+        Some(Element::Cause(_)) => {
+            elements.insert(1, Padding.into());
+            vec![head, Group::with_level(Level::ERROR).elements(elements)]
+        }
+        _ => vec![head.elements(elements)],
+    }
 }
 
 fn remedy(doubt: &Doubt) -> Option<&'static str> {
@@ -126,14 +149,13 @@ pub(super) fn explain(doubt: &Doubt) -> String {
     remedy(doubt).map_or_else(|| doubt.to_string(), |remedy| format!("{doubt}; {remedy}"))
 }
 
-/// Names the file and the place, with the code around it if there is any.
+/// Names a place, with the code around it if there is any.
 fn locate(
     entry: Option<&Arc<Entry>>,
     place: &Place,
     frame: Option<u32>,
     files: &mut Files,
-) -> Vec<Element<'static>> {
-    let path = entry.map(|entry| entry.to_string());
+) -> Element<'static> {
     let mut code = || {
         let (method, offset) = (place.method.as_ref()?, place.offset?);
         let listing = Listing::of(files.get(entry?)?, method)?;
@@ -146,12 +168,9 @@ fn locate(
             label: "the expected frame is here".into(),
         }));
         let heading = describe_place(&Place { offset: None, ..place.clone() });
-        Some(vec![listing.snippet(&heading, marks).path(path.clone()).into()])
+        Some(listing.snippet(&heading, marks).into())
     };
-    code().unwrap_or_else(|| {
-        let origin = path.map(|path| Origin::path(path).into());
-        origin.into_iter().chain([note(describe_place(place))]).collect()
-    })
+    code().unwrap_or_else(|| note(describe_place(place)))
 }
 
 fn describe_place(Place { class, method, offset }: &Place) -> String {

@@ -1,8 +1,7 @@
 //! Real classes with random damage get HotSpot's verdict.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -10,12 +9,11 @@ use std::thread;
 use classcheck::audit::{Audit, Options, Outcome};
 use classcheck::classpath::{ClassPath, Entry, Platform};
 use fastrand::Rng;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::damage::{Damaged, damage};
 use super::hotspot::{Answer, CRASH, HotSpot};
 use super::{releases, setting, spell};
+use crate::fixture::{jar_with, replace, stored};
 use crate::support;
 
 const JARS: [&str; 7] =
@@ -128,22 +126,12 @@ fn originals(audit: &Audit, platform: &Platform) -> Vec<Vec<(Arc<Entry>, Vec<u8>
 /// to a package of the same length, so that the platform's copy does not hide it.
 fn compiler_jar(release: u16, folder: &Path) -> PathBuf {
     let image = ClassPath::open(&[support::jdk(release).join("lib/modules")], &[]).unwrap();
-    let moved = |mut bytes: Vec<u8>| {
-        for at in memchr::memmem::find_iter(&bytes, b"com/sun/").collect::<Vec<_>>() {
-            bytes[at..at + 3].copy_from_slice(b"own");
-        }
-        bytes
-    };
+    let moved = image.inputs().iter().filter_map(|entry| {
+        let name = format!("own/sun/{}", entry.path.strip_prefix("jdk.compiler/com/sun/")?);
+        Some((name, replace(entry.read().unwrap(), b"com/sun/", b"own/sun/")))
+    });
     let path = folder.join("compiler.jar");
-    let mut jar = ZipWriter::new(File::create(&path).unwrap());
-    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    for entry in image.inputs() {
-        if let Some(rest) = entry.path.strip_prefix("jdk.compiler/com/sun/") {
-            jar.start_file(format!("own/sun/{rest}"), stored).unwrap();
-            jar.write_all(&moved(entry.read().unwrap())).unwrap();
-        }
-    }
-    jar.finish().unwrap();
+    fs::write(&path, jar_with(stored(), &moved.collect::<Vec<_>>())).unwrap();
     path
 }
 
