@@ -6,8 +6,9 @@ use super::hierarchy::top_down;
 use super::node::{File, Linked, Loaded, Node, Source, Table};
 use super::{Audit, Doubt, Finding, Outcome};
 use crate::classfile::{Escaped, Text};
-use crate::classpath::{Entry, ModuleId, Scope};
+use crate::classpath::{Entry, ModuleId, OBJECT, Scope};
 use crate::rules::{Arbiter, Dialect, Rule};
+use crate::runtime;
 use crate::verify::{Definition, Environment, Fault, Origin, Parsed, Verifier};
 
 /// The prefixes of the packages that JDKs have or had.
@@ -192,6 +193,10 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     fn missing(&self, name: &Text) -> Loaded {
+        // Only where there is no JDK. What verification sees of Object is the same in all of them.
+        if &name[..] == OBJECT {
+            return Loaded { class: Ok(runtime::object()), doubt: None };
+        }
         if self.audit.allow_missing.iter().any(|pattern| pattern.matches(name)) {
             return Loaded::waived(None);
         }
@@ -248,7 +253,8 @@ impl<'a, 'b> Loader<'a, 'b> {
     fn linked_first(&self, node: &Node) -> impl Iterator<Item = Arc<Node<'a>>> {
         let class = node.definition().into_iter();
         let supertypes = class.flat_map(|class| class.superclass.iter().chain(&class.interfaces));
-        supertypes.map(|it| self.find(&it.name)).filter(|it| !it.is_trusted())
+        let supertypes = supertypes.map(|it| self.find(&it.name));
+        supertypes.filter(|it| matches!(it.source, Source::Entry(_) | Source::Bytes(_)))
     }
 
     /// Verifies a class whose supertypes are linked, and lets go of its file.

@@ -150,7 +150,8 @@ public final class Link {
     private static URLClassLoader loaderOf(List<String> jars) throws IOException {
         URL[] urls = new URL[jars.size()];
         for (int i = 0; i < urls.length; i++) {
-            urls[i] = new File(jars.get(i)).toURI().toURL();
+            // As for -cp, a manifest's Class-Path is relative to where a link leads.
+            urls[i] = new File(jars.get(i)).getCanonicalFile().toURI().toURL();
         }
         return new URLClassLoader(urls, PLATFORM);
     }
