@@ -27,3 +27,9 @@ pub fn jar(name: &str) -> PathBuf {
     assert!(jar.exists(), "{} is missing: run .ci/install", jar.display());
     jar
 }
+
+/// Whether a benchmark's command line asks for this part: it names the part, or names none.
+pub fn selected(part: &str) -> bool {
+    let mut named = env::args().skip(1).filter(|argument| !argument.starts_with('-')).peekable();
+    named.peek().is_none() || named.any(|name| name == part)
+}
