@@ -11,6 +11,8 @@ deviations! {
         "An `invokedynamic` instruction that failed to link is linked afresh when it is next executed.";
     BOOTSTRAP_ERROR_FORGOTTEN "bootstrap-error-forgotten" "5.4.3" [9]
         "A bootstrap method that threw an Error other than a LinkageError runs again on the next attempt.";
+    CLINIT_WITH_PARAMETERS_NOT_RUN "clinit-with-parameters-not-run" "2.9.2" [8]
+        "Below version 51, a `<clinit>` that has parameters is not the initialization method.";
     FINAL_FIELD_ANY_METHOD "final-field-any-method" "6.5" [8]
         "Below version 53, any method of a class may assign the class's own final fields.";
     DEFAULT_CONFLICT_ABSTRACT "default-conflict-abstract" "6.5" [9 to 24]

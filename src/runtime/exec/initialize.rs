@@ -3,7 +3,7 @@
 use super::schedule::Wait;
 use super::{Abrupt, Exec, Thread};
 use crate::classfile::flags::{ABSTRACT, STATIC};
-use crate::rules::Rule;
+use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Class, Member, State};
 use crate::runtime::failure::broken;
 use crate::runtime::library;
@@ -99,7 +99,12 @@ impl<'w> Thread<'_, 'w> {
 
     /// The class or interface initialization method (2.9.2).
     fn initializer(&self, class: &'w Class<'w>) -> Option<Member<'w>> {
-        class.method(b"<clinit>", b"()V").filter(|method| method.is(STATIC))
+        if let Some(method) = class.method(b"<clinit>", b"()V") {
+            return Some(method).filter(|method| method.is(STATIC));
+        }
+        // Before version 51 it may take parameters. Nothing gives them values but the defaults.
+        let old = (class.major() < 51).then(|| class.methods().find(|it| it.name == b"<clinit>"));
+        old?.filter(|_| !self.referee.deviates(Deviation::CLINIT_WITH_PARAMETERS_NOT_RUN))
     }
 
     /// Initializes the class that declares a static member, and not the one that is named.
