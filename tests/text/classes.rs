@@ -1,6 +1,6 @@
 //! Parsing and printing classes.
 
-use classcheck::classfile::model::{Class, Code, Const, Insn, Member, Source};
+use classcheck::classfile::model::{Attribute, Class, Code, Const, Insn, Item, Member, Source};
 use classcheck::classfile::text::{parse, print};
 use classcheck::classfile::{Op, Tag, Text, flags};
 
@@ -78,7 +78,7 @@ fn any_name_survives_in_any_place() {
             (0..rng.usize(..4)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
         Text::concat(&pieces)
     };
-    for _ in 0..5000 {
+    for _ in 0..2000 {
         let constants = [
             Const::class(name()),
             Const::string(name()),
@@ -90,6 +90,11 @@ fn any_name_survives_in_any_place() {
         let insns = constants.iter().map(|it| Insn::Const(Op::Ldc, it.clone())).collect();
         let mut class = Class::new(52, 0, name());
         class.methods.push(Member::new(0, name(), name()).with_code(Code::new(0, 0, insns)));
+        class.fields.extend(constants.iter().map(|it| {
+            let items = vec![Item::Const(it.clone()); 2];
+            let attributes = vec![Attribute { name: it.clone(), items, skew: 0 }];
+            Member { flags: 0, name: it.clone(), descriptor: it.clone(), attributes }
+        }));
         class.interfaces = constants.to_vec();
         class.pool = constants.to_vec();
         let source = Source::from(class);

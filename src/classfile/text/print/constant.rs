@@ -133,7 +133,9 @@ impl Printer {
         let Some(joint) = joint(descriptor).filter(|_| is_start(class) && is_part(name)) else {
             return self.tag(*tag).name(class).signature(name, descriptor);
         };
-        if *tag != if joint.is_empty() { context.method } else { Tag::Fieldref } {
+        let implied = if joint.is_empty() { context.method } else { Tag::Fieldref };
+        // Where a member is named, the bare word would be its name and descriptor.
+        if *tag != implied || context == Context::NAME {
             self.tag(*tag);
         }
         self.qualified(class, name).glue(joint).glue(descriptor)
