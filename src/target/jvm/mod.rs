@@ -1,0 +1,206 @@
+//! A real JVM that stays alive, and runs each case in fresh loaders.
+
+mod launch;
+mod process;
+mod wire;
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::Target;
+use crate::case::{Assembled, End, Outcome, Trace};
+use crate::rules::Dialect;
+use launch::Launch;
+use process::{Process, Received};
+
+/// A JVM is replaced after this many cases, since its tables of names only grow.
+const MAX_CASES: usize = 25_000;
+/// A JVM is replaced once this many threads are stuck in it.
+const MAX_DEADLOCKED: usize = 100;
+
+/// Which JVM to start, and how.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The `java` program.
+    pub java: PathBuf,
+    /// Arguments for it, which override those that classcheck chooses.
+    pub arguments: Vec<String>,
+    /// Whether to have methods compiled after a few calls.
+    pub hot: bool,
+    /// How long one step may take.
+    pub timeout: Duration,
+    /// Once this is set, a wait for the JVM fails with [`io::ErrorKind::Interrupted`].
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Options {
+    /// A `java` with no arguments, and ten seconds for a step.
+    pub fn new(java: impl Into<PathBuf>) -> Options {
+        Options {
+            java: java.into(),
+            arguments: Vec::new(),
+            hot: false,
+            timeout: Duration::from_secs(10),
+            stop: Arc::default(),
+        }
+    }
+}
+
+/// A JVM of Java 8 or newer. Its process starts on first use, and ends when this is dropped.
+pub struct Jvm {
+    // Dropped first: it runs from the directory that `launch` owns.
+    session: Option<Session>,
+    launch: Arc<Launch>,
+}
+
+impl Jvm {
+    /// Asks a `java` which JVM it is.
+    pub fn new(options: Options) -> io::Result<Jvm> {
+        Ok(Jvm { session: None, launch: Arc::new(Launch::new(options)?) })
+    }
+
+    /// Makes more of the same JVM, each with a process of its own.
+    pub fn maker(&self) -> impl Fn() -> Box<dyn Target> + Sync + use<> {
+        let launch = self.launch.clone();
+        move || Box::new(Jvm { session: None, launch: launch.clone() })
+    }
+
+    /// What it calls itself, and its release.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.launch.name, self.launch.dialect.release)
+    }
+
+    /// Runs a case alone in a fresh process, to see whether a crash or hang was its doing.
+    fn confirm(&self, case: &Assembled<'_>, first: Trace) -> io::Result<Trace> {
+        let mut session = Session::start(&self.launch)?;
+        let mut second = match session.send(case) {
+            Ok(()) => session.receive(case, &self.launch.options)?,
+            Err(why) => unjudged(why),
+        };
+        // A hang that does not recur was a busy machine. A crash is never that innocent.
+        if matches!((first.end, &second.end), (End::Crashed(_), End::Finished)) {
+            second.end = End::Inconclusive("the JVM crashed, but not on this case alone".into());
+        }
+        Ok(second)
+    }
+}
+
+impl Target for Jvm {
+    fn dialect(&self) -> Dialect {
+        self.launch.dialect
+    }
+
+    fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
+        let mut trace = Trace::default();
+        self.run_all(&[case], &mut |only| {
+            trace = only;
+            ControlFlow::Continue(())
+        })?;
+        Ok(trace)
+    }
+
+    fn run_all(
+        &mut self,
+        mut cases: &[&Assembled<'_>],
+        each: &mut dyn FnMut(Trace) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        'restart: while !cases.is_empty() {
+            // A session is put back only when it has no answer outstanding.
+            let mut session = match self.session.take().filter(Session::is_fit) {
+                Some(session) => session,
+                None => Session::start(&self.launch)?,
+            };
+            let sent: Vec<_> = cases.iter().map(|case| session.send(case)).collect();
+            for (sent, case) in sent.into_iter().zip(cases) {
+                cases = &cases[1..];
+                let mut trace = match sent {
+                    Ok(()) => session.receive(case, &self.launch.options)?,
+                    Err(why) => unjudged(why),
+                };
+                if matches!(trace.end, End::Crashed(_) | End::TimedOut) {
+                    let alone = session.cases == 1;
+                    drop(session);
+                    if !alone || trace.end == End::TimedOut {
+                        trace = self.confirm(case, trace)?;
+                    }
+                    match each(trace) {
+                        ControlFlow::Continue(()) => continue 'restart,
+                        ControlFlow::Break(()) => return Ok(()),
+                    }
+                }
+                if each(trace).is_break() {
+                    return Ok(());
+                }
+            }
+            self.session = Some(session);
+        }
+        Ok(())
+    }
+}
+
+fn unjudged(why: String) -> Trace {
+    Trace { steps: Vec::new(), end: End::Inconclusive(why) }
+}
+
+/// One process of the driver.
+struct Session {
+    process: Process,
+    _scratch: TempDir,
+    cases: usize,
+    deadlocked: usize,
+}
+
+impl Session {
+    fn start(launch: &Launch) -> io::Result<Session> {
+        let (process, _scratch) = launch.start_driver()?;
+        Ok(Session { process, _scratch, cases: 0, deadlocked: 0 })
+    }
+
+    fn is_fit(&self) -> bool {
+        self.cases < MAX_CASES && self.deadlocked < MAX_DEADLOCKED
+    }
+
+    fn send(&mut self, case: &Assembled<'_>) -> Result<(), String> {
+        wire::request(case).map(|request| self.process.send(request))
+    }
+
+    /// The trace of the oldest case that has been sent and not received.
+    fn receive(&mut self, case: &Assembled<'_>, options: &Options) -> io::Result<Trace> {
+        self.cases += 1;
+        let mut trace = Trace::default();
+        for _ in &case.case.steps {
+            let answer = match self.process.receive(options.timeout, &options.stop)? {
+                Received::Message(message) => {
+                    wire::answer(&message).ok_or(End::Crashed("it answered with nonsense".into()))
+                }
+                Received::Died(how) => Err(End::Crashed(how)),
+                Received::TimedOut => Err(End::TimedOut),
+            };
+            let answer = match answer {
+                Ok(answer) => answer,
+                Err(end) => return Ok(Trace { end, ..trace }),
+            };
+            if answer.flooded {
+                trace.end = End::Inconclusive("a step recorded more than 8 MiB of events".into());
+            }
+            let stuck = deadlocked_threads(&answer.step.outcome);
+            trace.steps.push(answer.step);
+            if stuck > 0 {
+                self.deadlocked += stuck;
+                break;
+            }
+        }
+        Ok(trace)
+    }
+}
+
+fn deadlocked_threads(outcome: &Outcome) -> usize {
+    let Outcome::Threads(threads) = outcome else { return 0 };
+    threads.iter().filter(|&thread| *thread == Outcome::Deadlocked).count()
+}

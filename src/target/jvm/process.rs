@@ -1,0 +1,156 @@
+//! A child process that takes requests and gives framed messages, amid whatever else it prints.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::classfile::Text;
+
+/// Starts a frame. After it come a byte that says whether the message goes on, and a `u2` length.
+const MARK: &[u8; 8] = b"\xffclchk\xfe\0";
+/// The longest message. The driver's own limit on events keeps it below this.
+const MAX_MESSAGE: usize = 16 << 20;
+/// How much is kept of what the process prints between two messages.
+const MAX_NOISE: usize = 8 << 10;
+/// How soon a wait notices that the user has interrupted it.
+const POLL: Duration = Duration::from_millis(50);
+
+/// What came of waiting for a message.
+pub(super) enum Received {
+    Message(Vec<u8>),
+    /// The process has ended. The text says how, and what it printed last.
+    Died(String),
+    TimedOut,
+}
+
+enum Output {
+    Message(Vec<u8>),
+    Closed { noise: Vec<u8> },
+}
+
+/// Dropping it kills the process. If we are killed first, the driver sees its input close.
+pub(super) struct Process {
+    child: Child,
+    requests: Sender<Vec<u8>>,
+    output: Receiver<Output>,
+}
+
+impl Process {
+    pub fn start(mut command: Command) -> io::Result<Process> {
+        // Or else Ctrl-C would reach the child too, and look like a crash.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let (from_child, stdout) = io::pipe()?;
+        let (stdin, mut to_child) = io::pipe()?;
+        let stdin = Stdio::from(stdin);
+        let child = command.stdin(stdin).stderr(stdout.try_clone()?).stdout(stdout).spawn()?;
+
+        // Both pipes get a thread, so that a stuck child never blocks its owner.
+        let (requests, unsent) = mpsc::channel::<Vec<u8>>();
+        thread::spawn(move || unsent.iter().try_for_each(|request| to_child.write_all(&request)));
+        let (sender, output) = mpsc::sync_channel(1 << 12);
+        thread::spawn(move || {
+            let (mut input, mut noise) = (BufReader::new(from_child), Vec::new());
+            while let Ok(message) = read_message(&mut input, &mut noise) {
+                sender.send(Output::Message(message))?;
+                noise.clear();
+            }
+            sender.send(Output::Closed { noise })
+        });
+        Ok(Process { child, requests, output })
+    }
+
+    /// Queues a request. A child that has died shows that in [`Process::receive`].
+    pub fn send(&self, request: Vec<u8>) {
+        let _ = self.requests.send(request);
+    }
+
+    /// Waits for the next message. It fails with [`io::ErrorKind::Interrupted`] once `stop` is set.
+    pub fn receive(&mut self, patience: Duration, stop: &AtomicBool) -> io::Result<Received> {
+        let start = Instant::now();
+        loop {
+            match self.output.recv_timeout(POLL) {
+                Ok(Output::Message(message)) => return Ok(Received::Message(message)),
+                Ok(Output::Closed { noise }) => return self.obituary(&noise),
+                Err(RecvTimeoutError::Disconnected) => return self.obituary(&[]),
+                Err(RecvTimeoutError::Timeout) if stop.load(Ordering::Relaxed) => {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+                Err(RecvTimeoutError::Timeout) if start.elapsed() > patience => {
+                    return Ok(Received::TimedOut);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    fn obituary(&mut self, noise: &[u8]) -> io::Result<Received> {
+        // It may only have closed its output.
+        self.child.kill()?;
+        let status = self.child.wait()?;
+        Ok(Received::Died(format!("{status}{}", last_words(noise))))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // These fail only if the child is gone already.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// Reads the frames of one message, and adds all else to `noise`.
+fn read_message(input: &mut impl BufRead, noise: &mut Vec<u8>) -> io::Result<Vec<u8>> {
+    let mut message = Vec::new();
+    while message.len() <= MAX_MESSAGE {
+        while !noise.ends_with(MARK) {
+            if noise.len() > 2 * MAX_NOISE {
+                noise.drain(..MAX_NOISE);
+            }
+            if input.by_ref().take(MAX_NOISE as u64).read_until(MARK[7], noise)? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        noise.truncate(noise.len() - MARK.len());
+        let mut header = [0; 3];
+        input.read_exact(&mut header)?;
+        let [more, high, low] = header;
+        let start = message.len();
+        message.resize(start + usize::from(u16::from_be_bytes([high, low])), 0);
+        input.read_exact(&mut message[start..])?;
+        if more == 0 {
+            return Ok(message);
+        }
+    }
+    Err(io::ErrorKind::InvalidData.into())
+}
+
+/// The few lines that say most about a death: the head of HotSpot's report, if there is one.
+fn last_words(noise: &[u8]) -> String {
+    let noise = String::from_utf8_lossy(noise);
+    let report = noise.find("# A fatal error").map(|start| &noise[start..]);
+    let lines = report.unwrap_or(&noise).lines().map(|line| line.trim_matches(['#', ' ', '\t']));
+    let lines = lines.filter(|line| !line.is_empty());
+    let (skip, take) = if report.is_some() { (1, 1) } else { (0, 4) };
+    lines.skip(skip).take(take).map(|line| format!("; {}", Text::encode(line))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_are_found_amid_a_flood_of_logs() {
+        let logs = &b"[info] \xffcl\0 gc\n".repeat(5000)[..];
+        let stream = [logs, MARK, b"\x01\0\x02ab", logs, MARK, b"\0\0\x01c", b"bye\x1b"].concat();
+        let (mut input, mut noise) = (&stream[..], Vec::new());
+        assert_eq!(read_message(&mut input, &mut noise).unwrap(), b"abc");
+        assert!(noise.len() <= 3 * MAX_NOISE);
+        noise.clear();
+        assert!(read_message(&mut input, &mut noise).is_err());
+        assert_eq!(last_words(&noise), "; bye\\u001b");
+    }
+}
