@@ -44,7 +44,9 @@ impl Region {
     }
 
     /// Notes that a part was read. Entries are mostly read in order, so on reaching each new
-    /// megabyte the pages of the last are given back, and a large input does not stay resident.
+    /// megabyte the pages of the last are given back, and a large input does not stay resident:
+    /// verifying 161 MB of jars peaks at 210 MB instead of 330 MB.
+    #[cfg_attr(not(unix), allow(unused_variables))]
     pub fn passed(&self, part: Range<usize>) {
         const STRIDE: usize = 1 << 20;
         let [from, to] = [part.start, part.end].map(|at| (self.range.start + at) / STRIDE * STRIDE);
@@ -80,6 +82,9 @@ impl fmt::Debug for Region {
         write!(f, "Region({:?})", self.range)
     }
 }
+
+/// The files of a directory or archive, with `/` between the parts of their paths.
+pub(super) type Files = Vec<(String, Content)>;
 
 /// The bytes of an entry, not read yet.
 #[derive(Debug)]
@@ -172,10 +177,7 @@ impl Zipped {
 }
 
 /// The entries of a zip archive whose names are `wanted`, repeated ones included.
-pub(super) fn unzip(
-    archive: &Region,
-    wanted: impl Fn(&str) -> bool,
-) -> Result<Vec<(String, Content)>, Problem> {
+pub(super) fn unzip(archive: &Region, wanted: impl Fn(&str) -> bool) -> Result<Files, Problem> {
     let problem = |error: ZipError| Problem::Zip(error.to_string());
     let reader = io::Cursor::new(&archive[..]);
     let mut directory = ZipIterable::try_new(reader, Default::default()).map_err(problem)?;

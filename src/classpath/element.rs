@@ -7,18 +7,19 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::content::{Content, Region, unzip};
+use super::content::{Content, Files, Region, unzip};
 use super::image::Image;
 use super::manifest::Manifest;
-use super::{Container, Entry, MAX_INFLATED_SIZE, MAX_NESTING, OBJECT, Position, Problem};
+use super::module::Module;
+use super::{
+    Container, Entry, MAX_CLASS_SIZE, MAX_INFLATED_SIZE, MAX_NESTING, OBJECT, Position, Problem,
+};
 use crate::classfile::{ClassFile, Text};
 use crate::rules::Release;
 
 /// Where Spring Boot jars and wars keep their own classes.
 const CLASS_ROOTS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
 const ARCHIVE_EXTENSIONS: [&str; 4] = ["jar", "war", "ear", "jmod"];
-
-type Files = Vec<(String, Content)>;
 
 /// An input, or an archive of the class path.
 pub(super) struct Element {
@@ -95,7 +96,7 @@ impl Element {
         let files = unzip(bytes, |path| path.starts_with("classes/") && is_class(path))?;
         let declaration = files.iter().find(|(path, _)| path == "classes/module-info.class");
         let module = declaration.and_then(|(_, content)| content.read_class().ok());
-        let module = module.and_then(|bytes| super::module::Module::parse(&bytes));
+        let module = module.and_then(|bytes| Module::parse(&bytes));
         self.add_files(files, nest, module.is_some_and(|module| module.is_of_a_jdk()))
     }
 
@@ -113,11 +114,12 @@ impl Element {
 
         let roots = module_roots(&files);
         let first = self.entries.len();
+        self.entries.reserve(files.len());
         let mut archives = Vec::new();
         for (path, content) in files {
             if is_class(&path) {
                 // A class that is too large is never inflated.
-                self.inflate(content.inflated_size().min(super::MAX_CLASS_SIZE))?;
+                self.inflate(content.inflated_size().min(MAX_CLASS_SIZE))?;
                 let (name, copy_for) = class_name(&path, &roots);
                 let name = Text::encode(name);
                 let path = if nest.depth == 0 { path } else { nest.prefix.clone() + &path };
@@ -181,7 +183,7 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }
 
-fn is_class(path: &str) -> bool {
+pub(super) fn is_class(path: &str) -> bool {
     path.ends_with(".class")
 }
 

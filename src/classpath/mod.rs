@@ -3,6 +3,7 @@
 //! A [`ClassPath`] lists what a user brings, and a [`Platform`] what a JDK does. Opening either
 //! reads directories only; a class is inflated when [`Entry::read`] is called.
 
+mod boot_jars;
 mod content;
 mod element;
 mod image;

@@ -1,27 +1,24 @@
 //! The classes and modules of a JDK.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{env, fs};
 
 use foldhash::{HashMap, HashSet};
 
-use super::content::Region;
+use super::boot_jars::BootJars;
+use super::content::{Content, Region};
 use super::image::{Image, Resource};
 use super::module::{self, Module};
-use super::{ClassPath, Entry, Error, OBJECT, Problem, Scope};
+use super::{ClassPath, Error, OBJECT, Problem};
 use crate::classfile::{Cursor, Text, Version, descriptor};
 use crate::rules::Release;
 
-/// The boot class path of Java 8, and its extensions.
-const JARS: [&str; 6] = ["rt.jar", "jsse.jar", "jce.jar", "charsets.jar", "jfr.jar", "ext/*"];
 /// Where a JDK's home has its classes.
 const LIBRARIES: [&str; 3] = ["lib/modules", "jre/lib/rt.jar", "lib/rt.jar"];
 
 /// The platform classes of one JDK.
 #[derive(Debug)]
 pub struct Platform {
-    home: PathBuf,
     release: Release,
     store: Store,
     packages: HashMap<Text, ModuleId>,
@@ -33,7 +30,7 @@ pub struct Platform {
 #[derive(Debug)]
 enum Store {
     Image(Image),
-    Jars(Box<ClassPath>),
+    Jars(BootJars),
 }
 
 /// A module of a [`Platform`]. Before Java 9 there is one, which exports everything.
@@ -49,7 +46,7 @@ pub struct PlatformClass<'a> {
 
 enum Place<'a> {
     Image(&'a Image, Resource),
-    Jar(Arc<Entry>),
+    Jar(&'a Content),
 }
 
 impl PlatformClass<'_> {
@@ -57,7 +54,7 @@ impl PlatformClass<'_> {
     pub fn read(&self) -> Result<Vec<u8>, Problem> {
         match &self.place {
             Place::Image(image, resource) => image.read(resource),
-            Place::Jar(entry) => entry.read(),
+            Place::Jar(content) => content.read_class(),
         }
     }
 }
@@ -77,8 +74,8 @@ impl Platform {
     pub fn open(home: &Path) -> Result<Platform, Error> {
         let library = library(home).ok_or_else(|| Problem::NoJdk.at(home))?;
         let mut platform = match library.ends_with("modules") {
-            true => Platform::of_image(home, &library).map_err(|problem| problem.at(&library))?,
-            false => Platform::of_jars(home, &library)?,
+            true => Platform::of_image(&library).map_err(|problem| problem.at(&library))?,
+            false => Platform::of_jars(&library)?,
         };
         let object = platform.find(OBJECT).and_then(|object| object.read().ok());
         let release = object.and_then(|bytes| release_of(&bytes));
@@ -101,17 +98,12 @@ impl Platform {
         Ok(platform.filter(|platform| own.is_none_or(|own| own == platform.release)))
     }
 
-    fn new(
-        home: &Path,
-        store: Store,
-        packages: HashMap<Text, ModuleId>,
-        modules: Vec<Module>,
-    ) -> Platform {
+    fn new(store: Store, packages: HashMap<Text, ModuleId>, modules: Vec<Module>) -> Platform {
         let resolved = module::resolved_by_default(&modules);
-        Platform { home: home.into(), release: Release::LATEST, store, packages, modules, resolved }
+        Platform { release: Release::LATEST, store, packages, modules, resolved }
     }
 
-    fn of_image(home: &Path, library: &Path) -> Result<Platform, Problem> {
+    fn of_image(library: &Path) -> Result<Platform, Problem> {
         let image = Image::new(Region::map(library)?)?;
         let mut directories = HashSet::default();
         for class in image.classes() {
@@ -128,22 +120,13 @@ impl Platform {
             let names = directories.iter().map(|&(_, package)| image.string(package));
             packages.extend(names.filter(|name| !name.is_empty()).map(|name| (name.into(), id)));
         }
-        Ok(Platform::new(home, Store::Image(image), packages, modules))
+        Ok(Platform::new(Store::Image(image), packages, modules))
     }
 
-    fn of_jars(home: &Path, library: &Path) -> Result<Platform, Error> {
-        let jars = ClassPath::open(&[], &JARS.map(|jar| library.with_file_name(jar)))?;
-        if let Some(error) = jars.skipped().iter().find(|error| error.path.exists()) {
-            return Err(error.problem.clone().at(&error.path));
-        }
-        let packages: HashSet<_> = jars.names().map(|name| descriptor::package(name)).collect();
-        let packages = packages.into_iter().map(|name| (name.into(), ModuleId(0))).collect();
-        Ok(Platform::new(home, Store::Jars(Box::new(jars)), packages, Vec::new()))
-    }
-
-    /// The directory that was opened.
-    pub fn home(&self) -> &Path {
-        &self.home
+    fn of_jars(library: &Path) -> Result<Platform, Error> {
+        let jars = BootJars::beside(library)?;
+        let packages = jars.packages().map(|name| (name.clone(), ModuleId(0))).collect();
+        Ok(Platform::new(Store::Jars(jars), packages, Vec::new()))
     }
 
     /// The release, as the version of the class Object gives it.
@@ -163,7 +146,7 @@ impl Platform {
             Store::Image(image) => {
                 Place::Image(image, image.find_class(&self.module(module)?.name, name)?)
             }
-            Store::Jars(jars) => Place::Jar(jars.find(name, Scope::of(self.release))?),
+            Store::Jars(jars) => Place::Jar(jars.find(name)?),
         };
         Some(PlatformClass { module, place })
     }

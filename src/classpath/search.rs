@@ -136,11 +136,6 @@ impl ClassPath {
         &self.skipped
     }
 
-    /// The names of all classes but those in directories of the class path.
-    pub(super) fn names(&self) -> impl Iterator<Item = &Text> {
-        self.last.keys()
-    }
-
     /// The class file that a loader finds for a name.
     pub fn find(&self, name: &[u8], scope: Scope) -> Option<Arc<Entry>> {
         let namesakes = std::iter::successors(self.last.get(name).copied(), |&at| self.earlier[at]);
@@ -190,7 +185,7 @@ fn find_file(root: &Arc<Path>, position: Position, name: &[u8]) -> Option<Entry>
 }
 
 /// The jars that `dir/*` stands for, by name; any other path stands for itself.
-fn expand(path: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(super) fn expand(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if path.file_name().is_none_or(|name| name != "*") {
         return Ok(vec![path.to_owned()]);
     }
