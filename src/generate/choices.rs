@@ -91,6 +91,23 @@ impl<'a> Choices<'a> {
         &options[self.index(options.len())]
     }
 
+    /// One of `options`, if there are any; the first is the simplest.
+    pub fn choose<T>(&mut self, mut options: impl Iterator<Item = T> + Clone) -> Option<T> {
+        options.nth(self.index(options.clone().count()))
+    }
+
+    /// Any subset of the bits of `mask`; none is the simplest.
+    pub fn bits(&mut self, mask: u16) -> u16 {
+        self.range(0..=0xffff) as u16 & mask
+    }
+
+    /// Puts an element anywhere in a list, and gives its position. The end is the simplest.
+    pub fn insert<T>(&mut self, list: &mut Vec<T>, element: T) -> usize {
+        let at = list.len() - self.index(list.len() + 1);
+        list.insert(at, element);
+        at
+    }
+
     /// A position in `weights`, chosen in proportion to them. A zero weight is never chosen,
     /// unless all are zero.
     pub fn weighted(&mut self, weights: &[u32]) -> usize {
@@ -117,6 +134,11 @@ impl<'a> Choices<'a> {
     /// Starts a span, for code that cannot lend the stream to a closure.
     pub fn mark(&self) -> usize {
         self.record.values.len()
+    }
+
+    /// The choices made since `mark`, from which [`Choices::replay`] makes the same thing again.
+    pub fn since(&self, mark: usize) -> &[u32] {
+        &self.record.values[mark..]
     }
 
     /// Ends the span that started at `mark`.

@@ -30,6 +30,13 @@ pub enum Side {
     Twin,
 }
 
+impl Side {
+    /// Whichever of two things belongs on this side.
+    pub(super) fn select<T>(self, defect: T, twin: T) -> T {
+        if self == Side::Defect { defect } else { twin }
+    }
+}
+
 /// A way to make cases about one rule. The same choices give a defect and its twin.
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {

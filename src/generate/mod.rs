@@ -1,10 +1,120 @@
 //! Makes cases from a stream of choices. It never asks the verifier or the runtime about them.
 
 mod choices;
+mod code;
 mod config;
+mod defect;
 pub mod faces;
+mod plan;
 mod scenario;
 pub mod shrink;
+mod valid;
 
 pub use choices::{Choices, Record};
 pub use config::{Config, Side};
+
+use crate::case::Case;
+use crate::rules::Rule;
+
+/// How often to draw again when a draw finds no room in the configuration.
+const ATTEMPTS: usize = 32;
+
+/// Any case, with its intent stated.
+///
+/// If the configuration leaves no room for any rule of [`Config::only`], which [`about`] tells
+/// beforehand, the case is a valid one.
+pub fn case(choices: &mut Choices, config: &Config) -> Case {
+    let drawn = (0..ATTEMPTS).find_map(|_| match config.only.is_empty() {
+        true => any(choices, config),
+        false => {
+            let (rule, side) = (*choices.pick(&config.only), any_side(choices));
+            about(rule, side, choices, config)
+        }
+    });
+    drawn.unwrap_or_else(|| valid::case(choices, config))
+}
+
+/// A case on one side of a rule's boundary. The same choices give a defect and its twin.
+///
+/// There is none if the configuration leaves no room for the rule, or for the variant of it that
+/// the choices ask for. Zero choices ask for the variant that needs least.
+pub fn about(rule: Rule, side: Side, choices: &mut Choices, config: &Config) -> Option<Case> {
+    match scenario::RECIPES.iter().find(|recipe| recipe.rule == rule) {
+        Some(recipe) => (recipe.make)(choices, config, side),
+        None => defect::find(rule)?.case(choices, config, side),
+    }
+}
+
+fn any(choices: &mut Choices, config: &Config) -> Option<Case> {
+    match choices.weighted(&[14, 46, 20, 20]) {
+        0 => Some(valid::case(choices, config)),
+        1 => {
+            let (defect, side) = (defect::draw(choices), any_side(choices));
+            defect.case(choices, config, side)
+        }
+        2 => {
+            let (recipe, side) = (choices.choose(scenario::RECIPES.iter())?, any_side(choices));
+            (recipe.make)(choices, config, side)
+        }
+        _ => Some(scenario::random(choices, config)),
+    }
+}
+
+fn any_side(choices: &mut Choices) -> Side {
+    if choices.chance(3, 7) { Side::Twin } else { Side::Defect }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::case::{Feature, Intent};
+    use crate::rules::Phase;
+
+    #[test]
+    fn zero_choices_give_every_rule_a_defect_and_another_twin() {
+        for rule in Rule::all() {
+            let [defect, twin] = [Side::Defect, Side::Twin].map(|side| {
+                let case = about(rule, side, &mut Choices::replay(&[]), &Config::default());
+                case.unwrap_or_else(|| panic!("{rule} has no recipe"))
+            });
+            assert_eq!((defect.intent, twin.intent), (Intent::Shows(rule), Intent::Twin(rule)));
+            assert!(
+                defect.classes != twin.classes
+                    || defect.steps != twin.steps
+                    || defect.loaders != twin.loaders,
+                "{rule}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_record_makes_the_same_case_again() {
+        for number in 0..500 {
+            let mut choices = Choices::seeded(1, number);
+            let first = case(&mut choices, &Config::default());
+            let record = choices.into_record();
+            assert_eq!(case(&mut Choices::replay(&record.values), &Config::default()), first);
+        }
+    }
+
+    #[test]
+    fn only_the_rules_asked_for_come_up() {
+        let only = vec![Rule::POOL_TAG, Rule::FRAME_CHOP];
+        let config = Config { only: only.clone(), ..Config::default() };
+        for number in 0..200 {
+            let rule = case(&mut Choices::seeded(2, number), &config).intent.rule();
+            assert!(rule.is_some_and(|rule| only.contains(&rule)));
+        }
+    }
+
+    #[test]
+    fn without_a_check_no_defect_needs_it() {
+        let without = [Feature::FormatChecks, Feature::Verifier].into_iter().collect();
+        let config = Config { without, ..Config::default() };
+        for number in 0..1000 {
+            if let Intent::Shows(rule) = case(&mut Choices::seeded(3, number), &config).intent {
+                assert!(!matches!(rule.phase(), Phase::Format | Phase::Verification), "{rule}");
+            }
+        }
+    }
+}

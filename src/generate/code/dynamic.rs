@@ -1,0 +1,196 @@
+//! Method handles, call sites and dynamic constants (JVMS 5.4.3.5, 5.4.3.6), and the rest of what
+//! the methods of one class share.
+
+use std::sync::Arc;
+
+use super::{Builder, any_number, any_string, local_insn, return_op};
+use crate::case::probe::Probe;
+use crate::classfile::flags::{FINAL, PRIVATE, PUBLIC, STATIC, SYNTHETIC};
+use crate::classfile::model::{Attribute, Code, Const, DynamicRef, Insn, Item, Member};
+use crate::classfile::{Op, Tag, Text};
+use crate::generate::plan::{Era, INIT, Id, Ty};
+
+/// How many `ldc` instructions a class may have. Their constants need indexes below 256, and a
+/// shuffled pool takes some of those.
+const NARROW_INDEXES: u32 = 100;
+
+const LOOKUP_AND_NAME: &[u8] = b"(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
+
+/// What the methods of one class share.
+pub struct Linkage {
+    pub era: Era,
+    pub has_subroutines: bool,
+    /// The bootstrap methods that the code has come to need.
+    pub methods: Vec<Member>,
+    specifiers: Vec<Vec<Item>>,
+    narrow_indexes: u32,
+    probes: [Option<Insn>; 5],
+}
+
+impl Linkage {
+    pub fn new(era: Era, has_subroutines: bool) -> Linkage {
+        let (methods, specifiers, probes) = Default::default();
+        Linkage { era, has_subroutines, methods, specifiers, narrow_indexes: 0, probes }
+    }
+
+    /// The BootstrapMethods attribute, if the code needs one.
+    pub fn attribute(self) -> Option<Attribute> {
+        let rows = Some(self.specifiers).filter(|rows| !rows.is_empty())?;
+        Some(Attribute::new("BootstrapMethods", vec![Item::List2(rows)]))
+    }
+
+    /// The number of a new bootstrap specifier, for a constant that is never resolved.
+    pub fn unused_specifier(&mut self) -> u16 {
+        let method = Const::member(Tag::Methodref, "x/Unused", "bootstrap", "()V");
+        self.specify(method, Vec::new())
+    }
+
+    fn specify(&mut self, method: Const, arguments: Vec<Vec<Item>>) -> u16 {
+        let handle = Item::Const(Const::MethodHandle(6, Arc::new(method)));
+        self.specifiers.push(vec![handle, Item::List2(arguments)]);
+        self.specifiers.len() as u16 - 1
+    }
+
+    pub(super) fn take_narrow_index(&mut self) -> bool {
+        self.narrow_indexes += 1;
+        self.narrow_indexes <= NARROW_INDEXES
+    }
+
+    /// The call of one of `probes`, which is allocated once.
+    pub(super) fn probe(&mut self, probes: [Probe; 5], at: usize) -> Insn {
+        self.probes[at].get_or_insert_with(|| probes[at].call()).clone()
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Whether the class can hold a bootstrap method, and a constant that came with `version`.
+    fn can_bootstrap(&self, version: u16) -> bool {
+        self.era.oldest >= version.max(if self.plan.is_interface(self.owner()) { 52 } else { 51 })
+    }
+
+    /// A constant whose bootstrap method logs the constant's name, then runs `rest`.
+    fn bootstrapped(
+        &mut self,
+        tag: Tag,
+        descriptor: Text,
+        method: (&[&[u8]], &[Insn]),
+        argument: Const,
+    ) -> Const {
+        let (pieces, rest) = method;
+        let signature = Text::concat(&[LOOKUP_AND_NAME, &Text::concat(pieces)]);
+        let linkage = &mut *self.linkage;
+        if !linkage.methods.iter().any(|method| method.descriptor.text() == Some(&signature)) {
+            let insns = [&[Insn::Op(Op::Aload1), Probe::Object.call()], rest].concat();
+            let method = Member::new(PRIVATE | STATIC | SYNTHETIC, "bootstrap", &signature);
+            linkage.methods.push(method.with_code(Code::new(3, 5, insns)));
+        }
+        let target = self.plan.method_ref(self.method.owner, "bootstrap", &signature);
+        let bootstrap = linkage.specify(target, vec![vec![Item::Const(argument)]]);
+        let name = Text::literal("dynamic");
+        Const::Dynamic(Arc::new(DynamicRef { tag, bootstrap, name, descriptor }))
+    }
+
+    /// A call site that is bound to `handle`.
+    fn call_site(&mut self, descriptor: Text, handle: Const) -> Const {
+        let site = Text::literal("java/lang/invoke/ConstantCallSite");
+        let init = Const::member(Tag::Methodref, &site, INIT, "(Ljava/lang/invoke/MethodHandle;)V");
+        let rest = [
+            Insn::Const(Op::New, Const::Class(site)),
+            Insn::Op(Op::Dup),
+            Insn::Op(Op::Aload3),
+            Insn::Const(Op::Invokespecial, init),
+            Insn::Op(Op::Areturn),
+        ];
+        let parameters = b"Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;)";
+        let pieces = [&parameters[..], b"Ljava/lang/invoke/CallSite;"];
+        self.bootstrapped(Tag::InvokeDynamic, descriptor, (&pieces, &rest), handle)
+    }
+
+    /// A dynamic constant whose value is that of `argument`.
+    fn computed(&mut self, ty: Ty, argument: Const) -> Const {
+        let descriptor = self.plan.descriptor(ty);
+        let rest = [local_insn(Op::Iload, ty, 3), Insn::Op(return_op(Some(ty)))];
+        let pieces = [&b"Ljava/lang/Class;"[..], &descriptor, b")", &descriptor];
+        self.bootstrapped(Tag::Dynamic, descriptor.clone(), (&pieces, &rest), argument)
+    }
+
+    pub(super) fn dynamic_constant(&mut self, ty: Ty) -> bool {
+        let mut constant = match ty {
+            _ if !self.can_bootstrap(55) => return false,
+            Ty::Primitive(letter) => any_number(self.choices, letter),
+            _ if self.plan.is_subtype(Ty::STRING, ty) => Const::String(any_string(self.choices)),
+            _ => return false,
+        };
+        for _ in 0..self.choices.range(1..=2) {
+            constant = self.computed(ty, constant);
+        }
+        self.ldc(constant, ty);
+        true
+    }
+
+    /// A handle to a member of the case, with its parameters and result (table 5.4.3.5-B).
+    fn any_handle(&mut self) -> Option<(Const, Vec<Ty>, Option<Ty>)> {
+        let (plan, user) = (self.plan, self.owner());
+        let is_open =
+            |owner, flags: u16| owner == user || flags & PUBLIC != 0 && plan.own(owner).is_some();
+        let receiver = |owner, flags: u16| (flags & STATIC == 0).then_some(Ty::Object(owner));
+        let (kind, member, parameters, result) = if self.choices.chance(1, 3) {
+            let field = self.field_where(|field| is_open(field.owner, field.flags))?;
+            let puts = self.choices.chance(1, 2) && field.flags & FINAL == 0;
+            let kind = 1 + u8::from(field.flags & STATIC != 0) + 2 * u8::from(puts);
+            let parameters = receiver(field.owner, field.flags).into_iter();
+            let parameters = parameters.chain(puts.then_some(field.ty)).collect();
+            let member = plan.field_ref(field.owner, &field.name, field.ty);
+            (kind, member, parameters, (!puts).then_some(field.ty))
+        } else if let Some(method) = self.method_where(|m| is_open(m.owner, m.flags)) {
+            let kind = match method.flags {
+                _ if method.is(STATIC) => 6,
+                _ if method.is(PRIVATE) => 7,
+                _ if plan.is_interface(method.owner) => 9,
+                _ => 5,
+            };
+            let parameters = receiver(method.owner, method.flags).into_iter();
+            let parameters = parameters.chain(method.parameters.iter().copied()).collect();
+            let member = plan.method_ref(method.owner, &method.name, &method.descriptor);
+            (kind, member, parameters, method.result)
+        } else {
+            let member = Const::member(Tag::Methodref, plan.name(Id::Object), INIT, "()V");
+            (8, member, Vec::new(), Some(Ty::OBJECT))
+        };
+        Some((Const::MethodHandle(kind, Arc::new(member)), parameters, result))
+    }
+
+    /// Calls a handle, directly or through a call site.
+    pub(super) fn use_handle(&mut self) -> bool {
+        let handle = self.can_bootstrap(51).then(|| self.any_handle()).flatten();
+        let Some((handle, parameters, result)) = handle else { return false };
+        let descriptor = self.plan.method_descriptor(&parameters, result);
+        let floor = self.stack.len();
+        let insn = if self.choices.chance(1, 3) {
+            self.ldc(handle, Ty::Object(Id::MethodHandle));
+            let invoke = self.plan.method_ref(Id::MethodHandle, "invokeExact", &descriptor);
+            Insn::Const(Op::Invokevirtual, invoke)
+        } else {
+            Insn::Const(Op::Invokedynamic, self.call_site(descriptor, handle))
+        };
+        for ty in parameters {
+            if ty.is_reference() { self.object(ty) } else { self.value(ty) }
+        }
+        self.emit(insn, self.stack.len() - floor, result);
+        if result.is_some() {
+            self.log();
+        }
+        true
+    }
+
+    pub(super) fn log_method_type(&mut self) -> bool {
+        if self.era.oldest < 51 {
+            return false;
+        }
+        let (parameter, result) = (self.any_type(), self.any_type());
+        let descriptor = self.plan.method_descriptor(&[parameter], Some(result));
+        self.ldc(Const::MethodType(descriptor), Ty::Object(Id::MethodType));
+        self.log();
+        true
+    }
+}

@@ -1,0 +1,150 @@
+//! Defects that only type inference has: in merging paths, and in subroutines (JVMS 4.10.2).
+
+use super::Job;
+use super::operands::{exactly, unlike};
+use crate::case::Feature;
+use crate::classfile::model::Label;
+use crate::generate::Side;
+use crate::generate::code::{Builder, Site};
+use crate::generate::plan::{Id, Ty, VOID};
+use crate::generate::valid::Draft;
+
+defects! {
+    MERGE_STACK_DEPTH 2 |job| merge(job, true);
+    MERGE_STACK_TYPE 3 |job| merge(job, false);
+    SUBROUTINE_RETURN_ADDRESS 2 return_address;
+    SUBROUTINE_RECURSIVE 2 recursive;
+    SUBROUTINE_SINGLE_RET 2 single_ret;
+    SUBROUTINE_INACTIVE 2 inactive;
+    SUBROUTINE_UNINITIALIZED 2 uninitialized;
+}
+
+/// Two paths meet, each with one operand more, unless one of them lacks it.
+fn merge(job: &mut Job, lacks: bool) -> Option<Draft> {
+    let era = job.era(45..=49)?;
+    job.plant(era, Site::Anywhere, |b, side| {
+        let ty = b.any_type().in_frame();
+        let relative = if ty.is_reference() { b.any_reference() } else { ty };
+        let wrong = if ty == Ty::INT && b.choices.chance(1, 2) { Ty::Null } else { unlike(ty) };
+        let mut paths = [Some(ty), side.select((!lacks).then_some(wrong), Some(relative))];
+        paths.rotate_left(b.choices.index(2));
+        b.aside(|b| {
+            let (otherwise, mut join) = (b.target(), b.target());
+            join.stack.push(ty);
+            b.branch(otherwise.label);
+            paths[0].into_iter().for_each(|ty| exactly(b, ty));
+            b.goto(join.label);
+            b.place(&otherwise);
+            paths[1].into_iter().for_each(|ty| exactly(b, ty));
+            b.place(&join);
+            b.abandon();
+        });
+    })
+}
+
+/// Plants a call of a subroutine. `before` runs first; `body` has its entry and the local variable
+/// with its return address, and ends every path; `after` runs when it has returned.
+fn plant_call(
+    job: &mut Job,
+    before: impl Fn(&mut Builder, Side),
+    body: impl Fn(&mut Builder, Side, Label, u16),
+    after: impl Fn(&mut Builder, Side, u16),
+) -> Option<Draft> {
+    job.needs(Feature::Subroutines)?;
+    // At version 50 a twin would need a JVM to fall back on type inference.
+    let era = job.era(45..=49)?;
+    job.plant(era, Site::Settled, |b, side| {
+        b.block(|b, end| {
+            let floor = b.stack.len();
+            before(b, side);
+            b.scoped(|b| {
+                let (entry, address) = (b.subroutine_entry(), b.next_slot());
+                b.jsr(entry.label);
+                after(b, side, address);
+                b.pop_to(floor);
+                b.goto(end);
+                b.enter(&entry);
+                b.scoped(|b| body(b, side, entry.label, address));
+            });
+        });
+    })
+}
+
+fn return_address(job: &mut Job) -> Option<Draft> {
+    let ty = job.pick(&[Ty::INT, Ty::Null, Ty::STRING, Ty::Top]);
+    let body = |b: &mut Builder, side: Side, _, address: u16| {
+        let other = b.reserve(Ty::Top);
+        // The address is overwritten, or the `ret` names the wrong variable.
+        let slot = side.select(*b.choices.pick(&[address, other]), other);
+        if ty != Ty::Top {
+            b.constant(ty);
+            b.store(slot);
+        }
+        b.ret(side.select(if ty == Ty::Top { other } else { slot }, address));
+    };
+    plant_call(job, |_, _| {}, body, |_, _, _| {})
+}
+
+fn recursive(job: &mut Job) -> Option<Draft> {
+    let is_indirect = job.choices.chance(1, 2);
+    let body = |b: &mut Builder, side: Side, entry: Label, address: u16| {
+        let inner = b.subroutine_entry();
+        b.block(|b, skip| {
+            b.branch(skip);
+            b.jsr(if is_indirect { inner.label } else { side.select(entry, inner.label) });
+        });
+        b.ret(address);
+        let inner_address = b.enter(&inner);
+        if is_indirect && side == Side::Defect {
+            b.jsr(entry);
+        }
+        b.ret(inner_address);
+    };
+    plant_call(job, |_, _| {}, body, |_, _, _| {})
+}
+
+fn single_ret(job: &mut Job) -> Option<Draft> {
+    let body = |b: &mut Builder, side: Side, _, address: u16| {
+        b.block(|b, last| {
+            b.branch(last);
+            if side == Side::Defect { b.ret(address) } else { b.goto(last) }
+        });
+        b.ret(address);
+    };
+    plant_call(job, |_, _| {}, body, |_, _, _| {})
+}
+
+/// Returns a second time with the same address. An inner subroutine may return from the outer
+/// one, once.
+fn inactive(job: &mut Job) -> Option<Draft> {
+    let body = |b: &mut Builder, _, _, address: u16| {
+        if b.choices.chance(1, 2) {
+            let inner = b.subroutine_entry();
+            b.jsr(inner.label);
+            b.abandon();
+            b.enter(&inner);
+        }
+        b.ret(address);
+    };
+    let after = |b: &mut Builder, side: Side, address: u16| {
+        if side == Side::Defect {
+            b.aside(|b| b.ret(address));
+        }
+    };
+    plant_call(job, |_, _| {}, body, after)
+}
+
+fn uninitialized(job: &mut Job) -> Option<Draft> {
+    let is_stored = job.choices.chance(1, 2);
+    let before = |b: &mut Builder, side: Side| {
+        b.allocate(Id::Object);
+        if side == Side::Twin {
+            b.dup();
+            b.call_init(Id::Object, &VOID, 0, Id::Object);
+        }
+        if is_stored {
+            b.keep();
+        }
+    };
+    plant_call(job, before, |b, _, _, address| b.ret(address), |_, _, _| {})
+}

@@ -1,0 +1,87 @@
+//! Classes that stand exactly at a limit of the format (JVMS 4.11). They are costly, and so rare.
+
+use super::{Draft, pool_count, request};
+use crate::case::probe::Probe;
+use crate::case::{Call, Step};
+use crate::classfile::flags::{PUBLIC, STATIC};
+use crate::classfile::model::{Code, Const, Insn, Member};
+use crate::classfile::{Op, Tag, Text, descriptor};
+use crate::generate::Choices;
+use crate::generate::code::local_insn;
+use crate::generate::plan::{Ty, VOID};
+
+/// Code of this length that does nothing.
+pub fn nops(length: usize) -> Code {
+    let padding =
+        length.checked_sub(1).filter(|&nops| nops > 0).map(|nops| Insn::Bytes(vec![0; nops]));
+    let end = (length > 0).then_some(Insn::Op(Op::Return));
+    Code::new(0, 0, padding.into_iter().chain(end).collect())
+}
+
+/// A void method descriptor whose parameters take this many slots. The last is an int.
+pub fn parameters_taking(choices: &mut Choices, slots: usize) -> Text {
+    let wide = *choices.pick(&[(slots - 1) / 2, 0, 1]);
+    let (wide_type, narrow_type) = (choices.pick(&["J", "D"]), choices.pick(&["I", "[J"]));
+    let parameters = [wide_type.repeat(wide), narrow_type.repeat(slots - 1 - 2 * wide)].concat();
+    Text::concat(&[b"(", parameters.as_bytes(), b"I)V"])
+}
+
+pub(super) fn perhaps_reach(choices: &mut Choices, draft: &mut Draft) {
+    if !choices.chance(1, 25) || draft.is_interface() {
+        return;
+    }
+    let (op, log) = (Insn::Op, Probe::Int.call());
+    let code = match choices.weighted(&[8, 8, 4, 4, 2, 1]) {
+        0 => most_parameters(choices, draft),
+        1 => {
+            let class = Const::class([&[b'['; 255][..], b"I"].concat());
+            let make = Insn::ConstWith(Op::Multianewarray, class, 255);
+            let rest = [make, op(Op::Arraylength), log, op(Op::Return)];
+            Code::new(255, 0, std::iter::repeat_n(op(Op::Iconst1), 255).chain(rest).collect())
+        }
+        2 => {
+            let [store, load] = [Op::Istore, Op::Iload].map(|op| Insn::local(op, 0xfffe));
+            // A frame of this size may overflow a real stack, so the method is never called.
+            let code =
+                Code::new(0xffff, 0xffff, vec![op(Op::Iconst1), store, load, op(Op::Ireturn)]);
+            return draft
+                .subject()
+                .methods
+                .push(Member::new(STATIC, "large", "()I").with_code(code));
+        }
+        3 => {
+            let text = Insn::Const(Op::LdcW, Const::string(vec![b'x'; 0xffff]));
+            let length = Const::member(Tag::Methodref, "java/lang/String", "length", "()I");
+            Code::new(1, 0, vec![text, Insn::Const(Op::Invokevirtual, length), log, op(Op::Return)])
+        }
+        4 => nops(0xffff),
+        _ => return fill_pool(draft),
+    };
+    let method = Text::literal("limit");
+    draft.subject().methods.push(Member::new(PUBLIC | STATIC, &method, VOID).with_code(code));
+    draft.runs.push(Step::Call(Call { class: request(&draft.name()), method }));
+}
+
+/// Adds a method with 255 parameter slots that logs the last, and gives code that calls it.
+fn most_parameters(choices: &mut Choices, draft: &mut Draft) -> Code {
+    let descriptor = parameters_taking(choices, 255);
+    let insns = vec![local_insn(Op::Iload, Ty::INT, 254), Probe::Int.call(), Insn::Op(Op::Return)];
+    let callee = Member::new(STATIC, "many", &descriptor).with_code(Code::new(1, 255, insns));
+    draft.subject().methods.push(callee);
+    let arguments = descriptor::parameters(&descriptor).map(|parameter| match parameter {
+        b"I" => Op::Iconst5,
+        b"J" => Op::Lconst1,
+        b"D" => Op::Dconst1,
+        _ => Op::AconstNull,
+    });
+    let callee = Const::member(Tag::Methodref, draft.name(), "many", &descriptor);
+    let call = [Insn::Const(Op::Invokestatic, callee), Insn::Op(Op::Return)];
+    Code::new(255, 0, arguments.map(Insn::Op).chain(call).collect())
+}
+
+fn fill_pool(draft: &mut Draft) {
+    let class = draft.subject();
+    let free = usize::from(0xffff - pool_count(class).unwrap_or(0xffff));
+    class.pool_tail.extend(std::iter::repeat_n(Const::Integer(0), free % 2));
+    class.pool_tail.extend(std::iter::repeat_n(Const::Long(0), free / 2));
+}
