@@ -1,4 +1,6 @@
 //! Rendering, with no logic of its own.
 
 pub mod findings;
+pub mod rules;
+pub mod runs;
 pub mod verdicts;

@@ -1,0 +1,57 @@
+//! Reading case files, and writing files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use walkdir::WalkDir;
+
+use crate::case::{self, Case};
+
+const MAX_CASE_SIZE: u64 = 64 << 20;
+
+pub fn read_case(path: &Path) -> anyhow::Result<Case> {
+    let read = || {
+        let mut text = String::new();
+        File::open(path)?.take(MAX_CASE_SIZE + 1).read_to_string(&mut text)?;
+        ensure!(text.len() as u64 <= MAX_CASE_SIZE, "a case file has at most 64 MiB");
+        Ok(case::text::parse(&text)?)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// The files named, and the `.case` files under the folders named.
+pub fn find_cases(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
+            let is_case =
+                entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("case"));
+            if !entry.file_type().is_dir() && (is_case || entry.depth() == 0) {
+                files.push(entry.into_path());
+            }
+        }
+        ensure!(files.len() > before, "{} holds no .case file", path.display());
+    }
+    Ok(files)
+}
+
+/// Replaces a file in one step, making its folder if need be.
+pub fn write(path: &Path, text: &str) -> anyhow::Result<()> {
+    let write = || -> io::Result<()> {
+        // A link or a device, such as /dev/stdout, must not be replaced by a file.
+        if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return fs::write(path, text);
+        }
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

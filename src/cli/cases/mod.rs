@@ -1,0 +1,61 @@
+//! Commands that make and run cases.
+
+mod arguments;
+mod check;
+mod files;
+mod generate;
+mod rules;
+mod run;
+mod shrink;
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anyhow::Context;
+
+use super::Status;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run generated cases, or case files, and compare what happens with the specification
+    #[command(after_help = "\
+Examples:
+  classcheck check
+  classcheck check --java /opt/jdk-21/bin/java --time 1m
+  classcheck check --java java --only code,init.once --jvm-arg=-Xcomp
+  classcheck check corpus --java java --json report.json")]
+    Check(check::Check),
+    /// Show what the specification permits a case to do
+    Run(run::Run),
+    /// Print generated cases, or write them to files
+    Gen(generate::Gen),
+    /// Print the smallest case that fails in the same way as a case file
+    Shrink(shrink::Shrink),
+    /// List or explain the rules, and the known deviations of HotSpot
+    Rules(rules::Rules),
+}
+
+impl Command {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Command::Check(check) => check.run(),
+            Command::Run(run) => run.run(),
+            Command::Gen(generate) => generate.run(),
+            Command::Shrink(shrink) => shrink.run(),
+            Command::Rules(rules) => rules.run(),
+        }
+    }
+}
+
+/// Writes a result. A reader that has gone away is no error, and does not change the status.
+fn print(result: impl Display) -> anyhow::Result<()> {
+    match anstream::stdout().write_all(result.to_string().as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Writes a line of progress, if anyone is there to read it.
+fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}

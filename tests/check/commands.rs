@@ -1,0 +1,169 @@
+//! What needs no JDK.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::{VALID, Workspace};
+
+/// Says that it is valid, and is not.
+const FALSE_CLAIM: &str = "classcheck 1
+intent valid
+class public super p/A { method static f()V stack 0 locals 0 { iconst_0, return } }
+call p/A.f
+";
+
+fn without_timings(mut report: Value) -> Value {
+    report["seconds"].take();
+    report["targets"][0]["seconds"].take();
+    report
+}
+
+#[test]
+fn the_reference_passes_and_says_what_it_covered() {
+    let work = Workspace::new();
+    let printed = work.run("check --seed 7 --cases 200", 0).stdout;
+    assert!(printed.starts_with("seed 7\n0 findings in 200 cases on the reference"), "{printed}");
+    for row in ["rules", "twins", "instructions", "versions"] {
+        assert!(printed.contains(&format!("\n  {row} ")), "{printed}");
+    }
+    assert_eq!(fs::read_dir(work.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_report_does_not_depend_on_jobs_and_shards_add_up() {
+    let work = Workspace::new();
+    let check =
+        |more: &str| without_timings(work.check(&format!("--seed 3 --cases 301 {more}"), 0));
+    let whole = check("--jobs 1");
+    assert_eq!(whole, check("--jobs 3"));
+    assert_eq!(
+        (&whole["format"], &whole["seed"], &whole["cases"]),
+        (&1.into(), &3.into(), &301.into())
+    );
+    let shards = [check("--shard 1/2"), check("--shard 2/2")];
+    assert_eq!(shards.map(|shard| shard["cases"].as_u64().unwrap()), [151, 150]);
+}
+
+#[test]
+fn a_time_limit_ends_the_campaign() {
+    assert!(Workspace::new().check("--time 200ms --jobs 1", 0)["cases"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn a_false_intent_is_a_finding_that_replays() {
+    let work = Workspace::new();
+    work.write("my cases/good.case", VALID);
+    work.write("my cases/deep/BAD.CASE", FALSE_CLAIM);
+    work.write("my cases/notes.txt", "not a case");
+    let report = work.check("'my cases' --out 'out dir'", 1);
+    assert_eq!((&report["cases"], &report["failed"]), (&2.into(), &1.into()));
+    let finding = &report["findings"][0];
+    assert_eq!(
+        (&finding["rule"], &finding["target"]),
+        (&"code.stack-overflow".into(), &"reference".into())
+    );
+    let replay = finding["replay"].as_str().unwrap().strip_prefix("classcheck ").unwrap();
+    assert!(work.run(replay, 1).stdout.contains("code.stack-overflow: intent not met"));
+}
+
+#[test]
+fn a_case_that_cannot_be_judged_does_not_pass() {
+    let work = Workspace::new();
+    let endless = "class A { method static f()V stack 0 locals 0 { top1: frame same, goto top1 } }";
+    work.write("endless.case", &format!("classcheck 1\n{endless}\ncall A.f"));
+    let report = work.check("endless.case", 2);
+    assert_eq!((&report["inconclusive"], &report["passed"]), (&1.into(), &0.into()));
+}
+
+#[test]
+fn run_shows_the_trace_and_its_reasons() {
+    let work = Workspace::new();
+    work.write("good.case", &format!("\u{feff}{}", VALID.replace('\n', "\r\n")));
+    work.write("bad.case", FALSE_CLAIM);
+    assert_eq!(work.run("run good.case", 0).stdout, "call p/A.f => ok\n  log 7\n");
+    assert_eq!(work.run("run bad.case", 0).stdout, "call p/A.f => throws java.lang.VerifyError\n");
+    assert!(
+        work.run("run bad.case --trace", 0).stdout.contains("[code.stack-overflow] in p/A.f()V")
+    );
+}
+
+#[test]
+fn generated_files_pass_and_keep_to_their_rules() {
+    let work = Workspace::new();
+    work.run("gen --seed 5 --cases 20 --only INIT --out cases", 0);
+    assert_eq!(work.check("cases --only init", 0)["cases"], 20);
+    let fourth = work.run("gen --seed 5 --first 3 --only init", 0).stdout;
+    assert_eq!(fourth, work.read("cases/5-3.case"));
+
+    work.run("gen --only init.once --smallest defect,twin --out corpus", 0);
+    assert!(work.read("corpus/init/once.case").contains("intent shows init.once"));
+    assert!(work.read("corpus/init/once.twin.case").contains("intent twin init.once"));
+}
+
+#[test]
+fn rules_are_listed_and_explained() {
+    let work = Workspace::new();
+    let rule = work.run("rules code.stack-overflow", 0).stdout;
+    assert!(rule.contains("java.lang.VerifyError"), "{rule}");
+    let listed = work.run("rules init", 0).stdout;
+    assert!(listed.lines().count() > 5 && listed.lines().all(|line| line.starts_with("init.")));
+    assert!(work.run("rules link-failure-forgotten", 0).stdout.contains("JVMS 5.4.1"));
+}
+
+#[test]
+fn the_generated_pages_are_current() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    for (page, command) in
+        [("rules.md", "rules --markdown"), ("deviations.md", "rules --deviations --markdown")]
+    {
+        let (saved, fresh) =
+            (fs::read_to_string(docs.join(page)), Workspace::new().run(command, 0));
+        assert!(
+            saved.unwrap().lines().eq(fresh.stdout.lines()),
+            "run `cargo run -- {command} > docs/{page}`"
+        );
+    }
+}
+
+#[test]
+fn bad_input_is_named() {
+    let work = Workspace::new();
+    work.write("typo.case", "classcheck 1\n\nfrobnicate p/A\n");
+    work.write("good.case", VALID);
+    work.write("empty/notes.txt", "");
+    for (arguments, cause) in [
+        ("check typo.case", "typo.case: line 3"),
+        ("check absent.case", "absent.case"),
+        ("check empty", "holds no .case file"),
+        ("check --only nonesuch", "nonesuch"),
+        ("check --without gravity", "gravity"),
+        ("check --shard 3/2", "I/N"),
+        ("check --jvm-arg=-Xint", "--java"),
+        ("check --java ./no-such-java", "cannot start ./no-such-java"),
+        ("check good.case --json good.case/report.json", "cannot write"),
+        ("shrink good.case", "does not fail"),
+        ("rules nonesuch", "nonesuch"),
+    ] {
+        let stderr = work.run(arguments, 2).stderr;
+        assert!(stderr.contains(cause), "{arguments}: {stderr}");
+    }
+}
+
+#[test]
+fn a_program_that_is_no_jvm_cannot_host_the_driver() {
+    let program = shlex::try_quote(env!("CARGO_BIN_EXE_classcheck")).unwrap();
+    let stderr = Workspace::new().run(&format!("check --java {program}"), 2).stderr;
+    assert!(stderr.contains("cannot host the driver"), "{stderr}");
+}
+
+#[test]
+fn a_closed_output_keeps_the_status() {
+    let work = Workspace::new();
+    work.write("bad.case", FALSE_CLAIM);
+    let (_, closed) = std::io::pipe().unwrap();
+    let status = work.command("check bad.case").stdout(Stdio::from(closed)).status().unwrap();
+    assert_eq!(status.code(), Some(1));
+}

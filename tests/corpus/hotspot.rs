@@ -1,0 +1,39 @@
+//! The corpus on real JVMs.
+
+use classcheck::oracle::{self, Verdict};
+use classcheck::report::rules::deviation_case;
+use classcheck::rules::{Deviation, Release};
+use classcheck::target::Target;
+use classcheck::target::jvm::{Jvm, Options};
+use libtest_mimic::{Failed, Trial};
+
+use crate::{files, none, read, support};
+
+pub fn trials() -> impl Iterator<Item = Trial> {
+    let trial = |release| Trial::test(format!("hotspot_{release}"), move || run_corpus(release));
+    support::RELEASES.into_iter().map(trial).map(|trial| trial.with_ignored_flag(true))
+}
+
+/// No case gives a finding, and a deviation's case shows it on exactly the releases that have it.
+fn run_corpus(release: u16) -> Result<(), Failed> {
+    let mut jvm = Jvm::new(Options::new(support::tool(release, "java")))?;
+    let mut complaints = Vec::new();
+    for name in files("corpus") {
+        let case = read(&name)?;
+        let case = case.assemble()?;
+        let verdict = oracle::compare(&case, jvm.dialect(), None, &jvm.run(&case)?);
+        let deviation = Deviation::all().find(|&deviation| deviation_case(deviation) == name);
+        let listed = deviation.filter(|it| it.releases().contains(&Release(release)));
+        let is_right = match (&verdict, listed) {
+            (Verdict::Known(shown), Some(listed)) => *shown == [listed],
+            (Verdict::Known(shown), None) => deviation.is_none_or(|it| !shown.contains(&it)),
+            (Verdict::Pass, None) => true,
+            _ => false,
+        };
+        if !is_right {
+            let expected = listed.map_or("no finding".into(), |it| format!("{it} alone"));
+            complaints.push(format!("corpus/{name}: expected {expected}, but got {verdict:?}"));
+        }
+    }
+    none(complaints.into_iter())
+}
