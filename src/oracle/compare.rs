@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::intent::is_about_form;
 use super::{Kind, Violation, check_invariants};
-use crate::case::{Assembled, Case, End, Event, Intent, Outcome, Step, Thrown, Trace, Value};
+use crate::case::{Assembled, Case, End, Event, Outcome, Step, Thrown, Trace, Value};
 use crate::rules::{Deviation, Dialect, ErrorClass, Rule};
 use crate::runtime::{self, Permit, Reason, Run};
 
@@ -125,45 +126,48 @@ fn difference(case: &Case, run: &Run, actual: &Trace) -> Verdict {
         (.., Some(_), None) => Kind::MissingError,
         (.., None, None) => Kind::WrongResult,
     };
-    let reason = nearest_reason(case, run, place, &kind);
-    let rule = reason.map(|reason| reason.rule).or_else(|| default_rule(case, place, &kind));
+    // Of a step that never ended there are no events to go by.
+    let unended = matches!(kind, Kind::Crash | Kind::Hang).then(|| run.trace.steps.get(place.step));
+    let (expected, reason, rule) = match unended.flatten() {
+        Some(step) => (Seen::Outcome(&step.outcome), fatal_reason(case, run, place), None),
+        None => (expected, nearest_reason(case, run, place, &kind), own_rule(case, place, &kind)),
+    };
+    let rule = reason.map(|reason| reason.rule).or(rule);
     Verdict::Fail(Violation {
         reason: reason.and_then(|reason| reason.fault.as_ref()).map(ToString::to_string),
         ..Violation::new(kind, rule, expected, actual).at(place.step)
     })
 }
 
+/// The broken rule that a crash or hang in a step is likely to come from. Naming any error that
+/// happened to be thrown there would make many findings of one crash.
+fn fatal_reason<'a>(case: &Case, run: &'a Run, place: Place) -> Option<&'a Reason> {
+    let mut faults = run.reasons.iter().filter(|it| it.step == place.step && it.fault.is_some());
+    faults.find(|it| is_about_form(it.rule) || Some(it.rule) == case.intent.rule())
+}
+
 /// The reason that best explains what the reference did at a place.
 fn nearest_reason<'a>(case: &Case, run: &'a Run, place: Place, kind: &Kind) -> Option<&'a Reason> {
-    let in_step = run.reasons.iter().filter(|reason| reason.step == place.step);
-    // Of a step that never ended there are no events to go by.
-    let unplaced = matches!(kind, Kind::Crash | Kind::Hang);
-    let mut here = in_step.clone().filter(|reason| unplaced || reason.event == place.event);
+    let before = run.reasons.iter().filter(|it| it.step == place.step && it.event <= place.event);
+    let mut here = before.clone().filter(|reason| reason.event == place.event);
     let own = |reason: &&Reason| Some(reason.rule) == case.intent.rule();
-    let faults = here.clone().filter(|reason| reason.fault.is_some());
-    if let Some(broken) = faults.clone().find(own).or_else(|| faults.clone().next_back()) {
-        return Some(broken);
+    let mut faults = here.clone().filter(|reason| reason.fault.is_some());
+    let broken = faults.clone().find(own).or_else(|| faults.next_back());
+    match kind {
+        // Rules that only describe behaviour do not say why something should have been accepted.
+        Kind::UnexpectedError(_) => broken,
+        _ => broken.or_else(|| here.find(own)).or_else(|| before.last()),
     }
-    // Rules that only describe behaviour do not say why a class should have been accepted.
-    if unplaced || matches!(kind, Kind::UnexpectedError(_)) {
-        return None;
-    }
-    let mut before = in_step.filter(|reason| reason.event <= place.event);
-    here.find(own).or_else(|| before.next_back())
 }
 
 /// The rule to name when the reference gives no reason: the case's own, or else the step's.
-fn default_rule(case: &Case, place: Place, kind: &Kind) -> Option<Rule> {
+fn own_rule(case: &Case, place: Place, kind: &Kind) -> Option<Rule> {
     if let Kind::UnexpectedError(class) = kind {
+        // The twin of a rule may well have tripped the check of that very rule.
         let throws = |error: ErrorClass| class == error.internal_name();
-        // The twin of a rule is likely to have tripped the check of that very rule.
-        return case.intent.rule().filter(|rule| rule.error().is_none_or(throws));
+        return case.intent.rule().filter(|rule| rule.error().is_some_and(throws));
     }
-    if let Intent::Shows(rule) | Intent::Twin(rule) = case.intent {
-        return Some(rule);
-    }
-    match case.steps.get(place.step)? {
-        _ if matches!(kind, Kind::Crash | Kind::Hang) => None,
+    case.intent.rule().or(match case.steps.get(place.step)? {
         Step::Load(_) | Step::Define(_) => Some(Rule::LOAD_DELEGATION),
         Step::Same(..) => Some(Rule::LOAD_IDENTITY),
         Step::Link(_) => Some(Rule::INIT_ONLY_WHEN_USED),
@@ -171,5 +175,78 @@ fn default_rule(case: &Case, place: Place, kind: &Kind) -> Option<Rule> {
         Step::Threads(_) => Some(Rule::INIT_LOCK),
         Step::Renew(_) => Some(Rule::UNLOAD_REACHABLE),
         Step::Supply(_) | Step::Context(_) => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::case::text::parse;
+    use crate::rules::Release;
+
+    const CASE: &str = "classcheck 1
+        class super A { method static f()V stack 0 locals 0 { iconst_0, return } }
+        class super B {
+          method static f()V stack 1 locals 0 {
+            iconst_1, invokestatic classcheck/Probe.log(I)V, return
+          }
+        }
+        link A, call B.f";
+
+    /// Judges the reference's own trace after an edit.
+    fn edited(edit: impl FnOnce(&mut Trace)) -> Verdict {
+        let case = parse(CASE).unwrap();
+        let case = case.assemble().unwrap();
+        let mut trace = runtime::run(&case, Dialect::default()).trace;
+        edit(&mut trace);
+        compare(&case, Dialect::hotspot(Release(17)), None, &trace)
+    }
+
+    fn fault(edit: impl FnOnce(&mut Trace)) -> String {
+        let Verdict::Fail(violation) = edited(edit) else { panic!("no finding") };
+        format!("{} {}", violation.label(), violation.kind)
+    }
+
+    fn threw(class: &str) -> Outcome {
+        Outcome::Threw(Thrown { class: class.into(), cause: None })
+    }
+
+    #[test]
+    fn a_difference_is_named_by_its_kind_and_the_nearest_rule() {
+        assert_eq!(edited(|_| {}), Verdict::Pass);
+        let accepted = fault(|trace| trace.steps[0].outcome = Outcome::Done);
+        assert_eq!(accepted, "code.stack-overflow missing error");
+        let other = fault(|trace| trace.steps[0].outcome = threw("java/lang/Error"));
+        assert_eq!(other, "code.stack-overflow wrong error Error");
+        let rejected = fault(|trace| trace.steps[1].outcome = threw("java/lang/VerifyError"));
+        assert_eq!(rejected, "valid unexpected VerifyError");
+        let value = fault(|trace| trace.steps[1].events[0].1 = Event::Log(Value::Int(2)));
+        assert!(value.ends_with(" wrong result"), "{value}");
+    }
+
+    #[test]
+    fn a_run_that_did_not_finish_never_passes() {
+        let ended = |steps: usize, end: End| {
+            move |trace: &mut Trace| {
+                trace.steps.truncate(steps);
+                trace.end = end;
+            }
+        };
+        assert_eq!(fault(ended(0, End::Crashed(String::new()))), "code.stack-overflow crash");
+        assert_eq!(fault(ended(1, End::TimedOut)), "valid hang");
+        assert!(fault(ended(1, End::Finished)).ends_with(" wrong result"));
+        let doubt = edited(ended(2, End::Inconclusive("a limit".into())));
+        assert_eq!(doubt, Verdict::Inconclusive("a limit".into()));
+    }
+
+    #[test]
+    fn a_deviation_is_known_only_of_hotspot() {
+        let case = parse("classcheck 1\nclass interface I version 49\nload I").unwrap();
+        let (case, hotspot) = (case.assemble().unwrap(), Dialect::hotspot(Release(17)));
+        let trace = runtime::run(&case, hotspot).trace;
+        assert!(
+            matches!(compare(&case, hotspot, None, &trace), Verdict::Known(it) if it.len() == 1)
+        );
+        assert!(matches!(compare(&case, hotspot.strict(), None, &trace), Verdict::Fail(_)));
     }
 }

@@ -29,9 +29,14 @@ pub(super) fn check(case: &Assembled<'_>, dialect: Dialect, run: &Run) -> Result
     Ok(())
 }
 
+/// Whether a class that breaks a rule is not well formed.
+pub(super) fn is_about_form(rule: Rule) -> bool {
+    matches!(rule.phase(), Phase::Format | Phase::Verification)
+}
+
 /// Whether an intent says that a rule is not broken.
 fn forbids(intent: Intent, broken: Rule) -> bool {
-    let malformed = matches!(broken.phase(), Phase::Format | Phase::Verification);
+    let malformed = is_about_form(broken);
     match intent {
         Intent::Unstated => false,
         Intent::WellFormed => malformed,
@@ -57,5 +62,34 @@ fn claim(intent: Intent) -> String {
         Intent::Valid => "a valid case".into(),
         Intent::Shows(rule) => format!("a case that shows {rule} and is otherwise well formed"),
         Intent::Twin(rule) => format!("a well-formed case that keeps to {rule}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::case::text::parse;
+    use crate::oracle::check_reference;
+    use crate::rules::Release;
+
+    #[test]
+    fn an_intent_holds_only_of_the_cases_that_it_describes() {
+        let bodies =
+            ["return", "aconst_null, athrow", "invokestatic A.g()V, return", "pop, return"];
+        for (intent, expected) in [
+            ("valid", [true, true, false, false]),
+            ("well-formed", [true, true, true, false]),
+            ("shows resolve.no-such-method", [false, false, true, false]),
+            ("twin resolve.no-such-method", [true, true, false, false]),
+            ("shows code.stack-underflow", [false, false, false, true]),
+            ("shows code.stack-overflow", [false; 4]),
+        ] {
+            let holds = bodies.map(|body| {
+                let class =
+                    format!("class A {{ method static f()V stack 1 locals 0 {{ {body} }} }}");
+                let case = parse(&format!("classcheck 1\nintent {intent}\n{class}\ncall A.f"));
+                check_reference(&case.unwrap(), Release::LATEST).is_ok()
+            });
+            assert_eq!(holds, expected, "{intent}");
+        }
     }
 }

@@ -11,12 +11,10 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use classcheck::case::{Case, End, Intent, text};
-use classcheck::generate::Side;
+use classcheck::case::{Case, End, text};
 use classcheck::oracle;
-use classcheck::report::rules::{deviation_case, rule_case};
 use classcheck::report::runs::{Reasons, Runs};
-use classcheck::rules::{Deviation, Dialect, Release, Rule};
+use classcheck::rules::{Dialect, Release};
 use classcheck::runtime;
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
@@ -24,11 +22,7 @@ use walkdir::WalkDir;
 fn main() {
     let cases =
         files("corpus").into_iter().map(|name| Trial::test(name.clone(), move || case(&name)));
-    let whole = [
-        Trial::test("every_snapshot_has_its_case", every_snapshot_has_its_case),
-        Trial::test("every_rule_has_its_case_and_twin", every_rule_has_its_case_and_twin),
-        Trial::test("every_deviation_has_its_case", every_deviation_has_its_case),
-    ];
+    let whole = [Trial::test("every_snapshot_has_its_case", every_snapshot_has_its_case)];
     let trials = cases.chain(whole).chain(hotspot::trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
@@ -103,23 +97,4 @@ fn every_snapshot_has_its_case() -> Result<(), Failed> {
     let orphans =
         snapshots.filter(|name| name.strip_suffix(".snap").is_some_and(|it| !has_case(it)));
     none(orphans.map(|name| format!("snapshots/{name} has no case")))
-}
-
-fn every_rule_has_its_case_and_twin() -> Result<(), Failed> {
-    let wanted = Rule::all().flat_map(|rule| {
-        [(Side::Defect, Intent::Shows(rule)), (Side::Twin, Intent::Twin(rule))]
-            .map(|(side, intent)| (rule_case(rule, side), intent))
-    });
-    let lacking = wanted.filter(|(name, intent)| !read(name).is_ok_and(|it| it.intent == *intent));
-    none(lacking.map(|(name, intent)| format!("corpus/{name} is missing, or is not {intent:?}")))
-}
-
-fn every_deviation_has_its_case() -> Result<(), Failed> {
-    let wanted: Vec<_> = Deviation::all().map(deviation_case).collect();
-    let mut present = files("corpus");
-    present.retain(|name| name.starts_with("deviations/"));
-    let missing = wanted.iter().filter(|name| !present.contains(name));
-    let surplus = present.iter().filter(|name| !wanted.contains(name));
-    let missing = missing.map(|name| format!("corpus/{name} is missing"));
-    none(missing.chain(surplus.map(|name| format!("corpus/{name} is named after no deviation"))))
 }

@@ -55,7 +55,7 @@ fn finding(f: &mut Formatter<'_>, saved: &SavedFinding) -> fmt::Result {
     writeln!(f, "{RED}{}{RED:#}: {BOLD}{}{whose}{BOLD:#}", violation.label(), violation.kind)?;
     match violation.rule {
         Some(rule) => row(f, "rule", format_args!("{} (JVMS {})", rule.summary(), rule.section()))?,
-        None => row(f, "rule", "No rule forbids what this step does.")?,
+        None => row(f, "rule", "No rule accounts for this result.")?,
     }
     saved.failure.step.iter().try_for_each(|step| row(f, "step", step))?;
     row(f, "expected", &violation.expected)?;

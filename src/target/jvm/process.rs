@@ -128,14 +128,17 @@ fn read_message(input: &mut impl BufRead, noise: &mut Vec<u8>) -> io::Result<Vec
     Err(io::ErrorKind::InvalidData.into())
 }
 
-/// The few lines that say most about a death: the head of HotSpot's report, if there is one.
+/// The few lines that say most about a death: of HotSpot's report, the signal and the frame.
 fn last_words(noise: &[u8]) -> String {
     let noise = String::from_utf8_lossy(noise);
-    let report = noise.find("# A fatal error").map(|start| &noise[start..]);
-    let lines = report.unwrap_or(&noise).lines().map(|line| line.trim_matches(['#', ' ', '\t']));
+    let lines = noise.lines().map(|line| line.trim_matches(['#', ' ', '\t']));
     let lines = lines.filter(|line| !line.is_empty());
-    let (skip, take) = if report.is_some() { (1, 1) } else { (0, 4) };
-    lines.skip(skip).take(take).map(|line| format!("; {}", Text::encode(line))).collect()
+    let after = |heading| lines.clone().skip_while(|line| !line.starts_with(heading)).nth(1);
+    let said: Vec<_> = match after("A fatal error") {
+        Some(signal) => signal.split(" at pc=").take(1).chain(after("Problematic frame")).collect(),
+        None => lines.take(4).collect(),
+    };
+    said.into_iter().map(|line| format!("; {}", Text::encode(line))).collect()
 }
 
 #[cfg(test)]
