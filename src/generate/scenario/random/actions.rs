@@ -40,6 +40,7 @@ pub struct Site {
     pub level: Level,
     /// Whether it has a `this`.
     pub instance: bool,
+    has_supertypes: bool,
     /// How readily it names each type: seldom, if that is likely to be missing or inaccessible.
     reach: [u8; Set::CAPACITY],
 }
@@ -56,6 +57,10 @@ fn always(_: &Swarm, _: &Site) -> bool {
 
 fn creates(_: &Swarm, site: &Site) -> bool {
     site.level < Level::Constructor
+}
+
+fn inherits(swarm: &Swarm, site: &Site) -> bool {
+    creates(swarm, site) && site.has_supertypes
 }
 
 /// Races are kept to what bears on initialization, and share nothing else.
@@ -76,13 +81,13 @@ fn dynamic(swarm: &Swarm, site: &Site) -> bool {
 }
 
 /// The first rows are in every case, and each of the others in half of them.
-const STAPLES: usize = 3;
+const STAPLES: usize = 4;
 
 const ACTIONS: &[Row] = &[
     Row { weight: 4, open: creates, draw: |d, s| Some(Expr::new(d.class(s)).log()) },
-    Row { weight: 16, open: creates, draw: |d, s| Some(d.member_use(s, true)?.log()) },
     Row { weight: 7, open: always, draw: |d, s| Some(d.member_use(s, false)?.log()) },
-    Row { weight: 8, open: creates, draw: |d, s| Some(d.special_call(s)?.log()) },
+    Row { weight: 18, open: creates, draw: |d, s| Some(d.member_use(s, true)?.log()) },
+    Row { weight: 10, open: inherits, draw: |d, s| Some(d.special_call(s)?.log()) },
     Row { weight: 3, open: calm, draw: |d, s| Some(d.passive_use(s).log()) },
     Row { weight: 5, open: calm, draw: |d, s| Some(d.type_test(s).log()) },
     Row { weight: 4, open: calm, draw: |d, s| Some(d.keep(s)) },
@@ -107,11 +112,12 @@ impl Draw<'_, '_> {
         for (reach, other) in reach.iter_mut().zip(&self.world.types[..horizon]) {
             *reach = match self.world.finds(current.loader(), other) {
                 true if other.is(flags::PUBLIC) || other.shares_package(current) => 48,
-                true => 12,
+                true => 6,
                 false => 1,
             };
         }
-        Site { id, level, instance, reach }
+        let has_supertypes = current.supertypes().any(|name| name != OBJECT);
+        Site { id, level, instance, has_supertypes, reach }
     }
 
     /// Adds an action, guarded at these odds, and sometimes adds it again.
@@ -121,9 +127,13 @@ impl Draw<'_, '_> {
             Row { weight, open, .. } if omitted >> at & 1 == 0 && open(&draw.swarm, site) => weight,
             _ => 0,
         });
-        let drawn = row.and_then(|row| (ACTIONS[row].draw)(self, site));
-        let fallback = || creates(&self.swarm, site).then(|| Expr::new(self.class(site)).log());
-        let Some(mut action) = drawn.or_else(fallback) else { return };
+        // A row gives nothing where the world has nothing for it to use.
+        let mut rows = row.into_iter().chain((0..STAPLES - 1).rev());
+        let drawn = rows.find_map(|row| {
+            let Row { open, draw, .. } = ACTIONS[row];
+            open(&self.swarm, site).then(|| draw(self, site))?
+        });
+        let Some(mut action) = drawn else { return };
         if action.may_throw() && self.odds(guard) {
             action = action.guarded();
         }
@@ -184,7 +194,11 @@ impl Draw<'_, '_> {
         let heir = self.reachable(site, |draw, id| {
             u32::from(is_concrete(&draw.world[id]) && draw.may_extend(id, name)) * (1 + id as u32)
         });
-        heir.map_or(Expr::Null, |id| Expr::new(self.world[id].name))
+        match heir {
+            Some(id) => Expr::new(self.world[id].name),
+            None if self.odds(HALF) => Expr::new(self.class(site)),
+            None => Expr::Null,
+        }
     }
 
     /// A value of a type. A `wide` one may be an int that does not fit it, and is to be narrowed.

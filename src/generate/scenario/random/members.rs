@@ -22,13 +22,14 @@ impl Draw<'_, '_> {
     pub fn members(&mut self) {
         self.span(|draw| draw.family(true));
         self.span(|draw| draw.family(false));
-        self.repeat(HALF, if self.swarm.racing() { 1 } else { 2 }, |draw| {
+        self.repeat(self.swarm.more_families, if self.swarm.racing() { 1 } else { 2 }, |draw| {
             let method = !draw.odds(SOMETIMES);
             draw.family(method);
         });
         for id in 0..self.world.types.len() {
             for at in 0..self.families.len() {
-                self.repeat(17, 1, |draw| draw.member(id, at));
+                let odds = if self.world[id].is_interface() { 20 } else { self.swarm.declarations };
+                self.repeat(odds, 1, |draw| draw.member(id, at));
             }
             if !self.world[id].is_interface() {
                 self.repeat(RARELY + self.swarm.hidden / 8, 1, |draw| draw.constructor(id));
@@ -47,12 +48,12 @@ impl Draw<'_, '_> {
         } else {
             let name = self.choices.pick(&["m", "m", "n"]);
             // A class in a descriptor is what makes a loading constraint.
-            let typed = if self.swarm.splits > 0 { HALF } else { SOMETIMES };
+            let typed = SOMETIMES + self.swarm.splits;
             let parameter = if self.odds(typed) { self.value_type() } else { Text::default() };
             let result = if self.odds(typed) { self.value_type() } else { Text::literal("V") };
             Signature::method(name, &parameter, &result)
         };
-        let statics = if method && !self.swarm.racing() { 9 } else { 20 };
+        let statics = if method { self.swarm.statics } else { 20 };
         let is_static = signature != library::EQUALS && self.odds(statics);
         if self.families.iter().all(|family| family.signature != signature) {
             self.families.push(Family { signature, is_static });
@@ -63,7 +64,7 @@ impl Draw<'_, '_> {
     pub fn value_type(&mut self) -> Text {
         const PLAIN: [&str; 10] =
             ["I", "J", "Z", "B", "C", "S", "F", "D", STRING_TYPE, OBJECT_TYPE];
-        if self.odds(if self.swarm.splits > 0 { 26 } else { 7 }) {
+        if self.odds(6 + 2 * self.swarm.splits) {
             let name = self.mentioned();
             if self.odds(4) { array_of(name, 1) } else { type_of(name) }
         } else {
@@ -74,7 +75,7 @@ impl Draw<'_, '_> {
     /// A class for a descriptor to mention, usually one that several loaders have.
     fn mentioned(&mut self) -> Name {
         let chosen = self.choose(self.lineages.len(), |draw, id| {
-            if draw.world.is_split(draw.world[id].name.as_bytes()) { 16 } else { 1 }
+            if draw.world.is_split(draw.world[id].name.as_bytes()) { 32 } else { 1 }
         });
         chosen.filter(|_| !self.mistake()).map_or(MISSING, |id| self.world[id].name)
     }

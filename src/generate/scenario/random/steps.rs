@@ -45,7 +45,7 @@ impl Draw<'_, '_> {
             (6 * u32::from(again), |draw| Some(draw.earlier_step())),
             (2 * reflective, |draw| Some(Step::Load(draw.class_or_array()))),
             (reflective, |draw| Some(Step::Link(draw.request()))),
-            (2 * reflective * loaders, |draw| Some(draw.same())),
+            ((1 + self.swarm.splits) * reflective * loaders, |draw| Some(draw.same())),
             (loaders, |draw| draw.own_file(false).map(Step::Define)),
             (6 * u32::from(late), |draw| draw.own_file(true).map(Step::Supply)),
             (2 * loaders, |draw| Some(Step::Context(draw.any_loader()))),
@@ -67,7 +67,8 @@ impl Draw<'_, '_> {
 
     /// A loader that is likely to find a type.
     fn loader_for(&mut self, id: Id) -> LoaderId {
-        let loader = self.any_loader();
+        // Later loaders see more.
+        let loader = self.any_loader().max(self.any_loader());
         match self.world.finds(loader, &self.world[id]) || self.mistake() {
             true => loader,
             false => self.world[id].loader(),
@@ -93,7 +94,19 @@ impl Draw<'_, '_> {
         }
     }
 
+    /// Usually loads a name that several loaders have, in two of them.
     fn same(&mut self) -> Step {
+        let split = self.choose(self.lineages.len(), |draw, id| {
+            draw.world.is_split(draw.world[id].name.as_bytes()).into()
+        });
+        if let Some(id) = split.filter(|_| self.odds(USUALLY)) {
+            let name = self.world[id].name;
+            let files = self.world.named(name.as_bytes());
+            let mut loaders: Vec<_> = files.flat_map(|(_, file)| &file.loaders).collect();
+            let [first, second] = [(); 2]
+                .map(|()| request(*loaders.swap_remove(self.choices.index(loaders.len())), name));
+            return Step::Same(first, second);
+        }
         let first = self.class_or_array();
         let second = Request { loader: self.any_loader(), name: first.name.clone() };
         Step::Same(first, second)

@@ -39,6 +39,15 @@ pub enum Race {
     Free,
 }
 
+/// What a case spends most of its few classes and steps on. It only moves odds: several things have
+/// to coincide for a conflict of default methods, or for a loading constraint to be broken.
+#[derive(Clone, Copy, PartialEq)]
+enum Focus {
+    Anything,
+    Selection,
+    Namespaces,
+}
+
 pub struct Swarm {
     /// The highest version that may be used, and the one that most classes have.
     pub newest: u16,
@@ -56,6 +65,12 @@ pub struct Swarm {
     pub interfaces: Odds,
     pub throwables: Odds,
     pub packages: usize,
+    /// That an interface has one more superinterface.
+    pub superinterfaces: Odds,
+    /// That there is one more signature, that a method's is static, and that a class declares one.
+    pub more_families: Odds,
+    pub statics: Odds,
+    pub declarations: Odds,
     /// That a name stands under a second loader.
     pub splits: Odds,
     pub late: Odds,
@@ -92,11 +107,15 @@ impl Swarm {
         let renew = calm && loaders && has(Feature::Unloading) && choices.chance(1, 100);
         let topologies =
             [Topology::Flat, Topology::ParentFirst, Topology::ChildFirst, Topology::Mesh];
-        let flat = if renew { 0 } else { 8 };
+        let foci = [Focus::Anything, Focus::Selection, Focus::Namespaces];
+        let focus =
+            foci[choices.weighted(&[7, 3 * u32::from(calm), 2 * u32::from(calm && loaders)])];
+        let flat = if renew { 0 } else { 10 };
         let topology = match (loaders, calm) {
             (false, _) => Topology::Flat,
             (true, false) => topologies[choices.index(2)],
-            (true, true) => topologies[choices.weighted(&[flat, 2, 4, 2])],
+            _ if focus == Focus::Namespaces => topologies[choices.weighted(&[0, 0, 3, 1])],
+            _ => topologies[choices.weighted(&[flat, 2, 2, 2])],
         };
         let unruly = calm && topology != Topology::Flat;
         let handles = has(Feature::Invokedynamic) && newest >= Tag::MethodHandle.since();
@@ -104,7 +123,7 @@ impl Swarm {
         let major = usual_major(choices, config);
 
         let mut rate = |open: bool, rates: &[Odds]| if open { *choices.pick(rates) } else { 0 };
-        Swarm {
+        let swarm = Swarm {
             newest,
             major,
             topology,
@@ -117,6 +136,10 @@ impl Swarm {
             interfaces: rate(true, &[0, 8, 14, 20]),
             throwables: rate(calm, &[0, 0, 0, 6]),
             packages: 1 + rate(true, &[0, 1, 1, 2]) as usize,
+            superinterfaces: rate(true, &[4, 12, 20]),
+            more_families: HALF,
+            statics: if calm { 12 } else { 20 },
+            declarations: HALF,
             splits: rate(unruly, &[0, 5, 10]),
             late: rate(unruly, &[0, 0, 0, 5]),
             quirks: rate(unruly, &[0, 0, 0, 14]),
@@ -131,6 +154,29 @@ impl Swarm {
             busy: rate(true, if calm { &[0, 8, 16] } else { &[8, 20] }),
             mistakes: rate(true, &[0, 1, 1, 3]),
             omitted: choices.range(0..=u32::from(u16::MAX)),
+        };
+        match focus {
+            Focus::Anything => swarm,
+            Focus::Selection => Swarm {
+                more_types: 30,
+                interfaces: *choices.pick(&[0, 18, 24]),
+                more_families: RARELY,
+                statics: 0,
+                declarations: *choices.pick(&[6, 12, 20]),
+                sealed: 0,
+                initializers: RARELY,
+                ..swarm
+            },
+            Focus::Namespaces => Swarm {
+                more_types: 28,
+                splits: 12,
+                more_families: SOMETIMES,
+                declarations: USUALLY,
+                hidden: swarm.hidden / 2,
+                sealed: swarm.sealed / 2,
+                failures: swarm.failures / 2,
+                ..swarm
+            },
         }
     }
 

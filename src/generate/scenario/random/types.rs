@@ -1,6 +1,7 @@
 //! Draws classes and interfaces: their names, loaders, supertypes, nests and seals.
 
 use super::Draw;
+use super::actions::is_concrete;
 use super::loaders::exported;
 use super::swarm::{HALF, RARELY, SOMETIMES, Topology, USUALLY};
 use crate::case::LoaderId;
@@ -42,8 +43,13 @@ pub fn is_throwable(name: Name) -> bool {
 impl Draw<'_, '_> {
     pub fn types(&mut self) {
         self.span(Self::add_type);
-        let most = if self.swarm.racing() { 2 } else { MAX_TYPES - 1 };
+        let most = if self.swarm.racing() { 2 } else { MAX_TYPES - 2 };
         self.repeat(self.swarm.more_types, most, Self::add_type);
+        if !self.world.types.iter().any(is_concrete) {
+            // Code needs objects.
+            self.swarm.interfaces = 0;
+            self.span(Self::add_type);
+        }
         let ids = 0..self.world.types.len();
         self.lineages = ids.clone().map(|id| self.world.lineage(id)).collect();
         for id in ids {
@@ -77,7 +83,8 @@ impl Draw<'_, '_> {
         // Later types lean toward later loaders, which find the earlier ones.
         let last = self.world.types.last().map_or(LoaderId::APP, Type::loader);
         let loader = match self.odds(HALF) {
-            true => self.any_loader(),
+            true if self.odds(SOMETIMES) => self.any_loader(),
+            true => self.any_loader().max(last),
             false => last,
         };
         let split = match count > 0 && self.odds(self.swarm.splits) {
@@ -88,7 +95,9 @@ impl Draw<'_, '_> {
             false => None,
         };
         let mut added = match split {
-            Some(id) if self.odds(HALF) => return self.world[id].loaders.push(loader),
+            Some(id) if !self.world[id].late && self.odds(HALF) => {
+                return self.world[id].loaders.push(loader);
+            }
             Some(id) => {
                 let (name, major) = (self.world[id].name, self.major());
                 let flip = !is_throwable(name) && self.mistake();
@@ -99,17 +108,26 @@ impl Draw<'_, '_> {
             }
             None => self.new_type(loader),
         };
-        added.late = loader != LoaderId::APP && self.odds(self.swarm.late);
+        if count == 0 && self.odds(2 * self.swarm.splits) {
+            // Like a library of which every component bundles a copy.
+            let others = (0..self.world.loaders.len()).map(LoaderId::user).chain([LoaderId::APP]);
+            added.loaders.extend(others.filter(|&other| other != loader));
+        }
+        added.late = !added.loaders.contains(&LoaderId::APP) && self.odds(self.swarm.late);
         if self.odds(self.swarm.hidden / 4) {
             added.flags &= !flags::PUBLIC;
         }
         if !added.is_interface() {
             self.class_header(&mut added);
         }
-        self.repeat(if added.is_interface() { 18 } else { 21 }, 3, |draw| {
-            let interface = draw.supertype(&added, true);
-            added.interfaces.extend(interface);
-        });
+        self.repeat(
+            if added.is_interface() { self.swarm.superinterfaces } else { 22 },
+            3,
+            |draw| {
+                let interface = draw.supertype(&added, true);
+                added.interfaces.extend(interface);
+            },
+        );
         self.world.add(added);
     }
 
@@ -158,16 +176,17 @@ impl Draw<'_, '_> {
 
     /// An earlier type for another to extend or implement.
     fn supertype(&mut self, subtype: &Type, interface: bool) -> Option<Name> {
-        let careless = self.mistake() && self.odds(SOMETIMES);
+        let careless = self.mistake() && self.odds(4);
         if careless && self.odds(SOMETIMES) {
             let name = *self.choices.pick(&[MISSING, subtype.name]);
             return (!subtype.interfaces.contains(&name)).then_some(name);
         }
         let chosen = self.choose(self.world.types.len(), |draw, id| {
             let candidate = &draw.world[id];
+            let descends_from = |(namesake, _)| draw.world.lineage(id).contains(namesake);
             let fit = || {
                 candidate.is_interface() == interface
-                    && candidate.name != subtype.name
+                    && !draw.world.named(subtype.name.as_bytes()).any(descends_from)
                     && !candidate.is(flags::FINAL)
                     && (candidate.is(flags::PUBLIC) || candidate.shares_package(subtype))
                     && draw.world.finds(subtype.loader(), candidate)

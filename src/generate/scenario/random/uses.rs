@@ -25,7 +25,9 @@ impl Draw<'_, '_> {
         };
         let receives = |id: Id| self.lineages[id].contains(holder) && is_concrete(&self.world[id]);
         let receivable = member.is(flags::STATIC) || (0..self.lineages.len()).any(receives);
-        (if allowed { 4 } else { 1 }) * if receivable { 8 } else { 1 }
+        let constrains = current.loaders != owner.loaders && signature.descriptor.contains(&b';');
+        let factors = [(allowed, 6), (receivable, 12), (constrains, 4)];
+        factors.into_iter().filter_map(|(holds, factor)| holds.then_some(factor)).product()
     }
 
     /// A reference to a method or field, usually through a class that has it, and of the right kind.
@@ -88,11 +90,12 @@ impl Draw<'_, '_> {
 
     /// A reference for `invokespecial`, to one of the classes that 4.9.2 allows it to name.
     pub fn special_reference(&mut self, site: &Site) -> Option<Reference> {
+        let careless = self.mistake();
         let at = self.choose(self.families.len(), |draw, at| {
             let family = &draw.families[at];
             let callable =
                 family.signature.is_method() && Level::of(&family.signature) > site.level;
-            u32::from(callable) * if family.is_static { 1 } else { 16 }
+            u32::from(callable && (careless || !family.is_static))
         })?;
         let signature = self.families[at].signature.clone();
         let lineage = *self.lineages.get(site.id)?;
@@ -103,7 +106,7 @@ impl Draw<'_, '_> {
                     || draw.is_superclass_or_self(site.id, name));
             let mut ancestors = (0..draw.lineages.len()).filter(|&a| draw.lineages[id].contains(a));
             let found = legal && ancestors.any(|a| draw.world[a].member(&signature).is_some());
-            u32::from(legal) + u32::from(found) * if id == site.id { 8 } else { 24 }
+            u32::from(legal && careless) + u32::from(found) * if id == site.id { 8 } else { 24 }
         })?;
         let mut reference = self.world[named].reference(Kind::InvokeSpecial, signature);
         let current = &self.world[site.id];

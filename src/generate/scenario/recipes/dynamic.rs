@@ -19,12 +19,14 @@ pub fn method_type(s: &mut Stage) {
     }
     s.initializer(class, []);
     let mentioned = if s.flip() { array_of("p/A", 2) } else { type_of("p/A") };
-    let mentioned = s.side(mentioned, Text::literal("I"));
+
     let signature = match s.flip() {
         true => Signature::method("", b"J", &mentioned),
         false => Signature::method("", &mentioned, b"V"),
     };
-    s.attempt(Expr::Constant(Const::MethodType(signature.descriptor)).log());
+    // In the twin, the descriptor is only a string.
+    let constant = s.side::<fn(Text) -> Const>(Const::MethodType, Const::String);
+    s.attempt(Expr::Constant(constant(signature.descriptor)).log());
 }
 
 pub fn method_handle(s: &mut Stage) {

@@ -97,26 +97,23 @@ pub fn on_method_handle(s: &mut Stage) {
     let (operands, route) =
         (s.operands(&usage, holder), s.pick(&[Route::InvokeExact, Route::Invoke]));
     let target = s[holder].reference(usage.kind, usage.signature);
-    let resolve = Expr::Constant(target.handle()).log();
-    let invoke = s.defect.then(|| Expr::Use(target, route, operands).log());
-    s.run([resolve].into_iter().chain(invoke).collect::<Vec<_>>());
+    let resolve = s.defect.then(|| Expr::Constant(target.handle()).log());
+    let invoke = Expr::Use(target, s.side(route, Route::Instruction), operands).log();
+    s.run(resolve.into_iter().chain([invoke]).collect::<Vec<_>>());
 }
 
 pub fn on_reflection(s: &mut Stage) {
     let (class, literal) = (reporting(s, "A"), Expr::class(&type_of("A")));
     let (request, literals) = (s.world.request(class), s.has_class_literals());
-    let without = library::for_name_in(b"A", false, library::loader_of(literal.clone()));
-    let with = match s.variant([true, true, literals, literals, literals]) {
-        0 => return s.step(s.side(Step::Init(request.clone()), Step::Load(request))),
-        1 => {
-            let call = s.world.entry_point(class, Vec::new());
-            return s.step(s.side(Step::Call(call), Step::Link(request)));
-        }
+    let reflective = match s.variant([true, true, literals, literals, literals]) {
+        _ if !s.defect => return s.step(Step::Link(request)),
+        0 => return s.step(Step::Init(request)),
+        1 => return drop(s.run_in(class, [])),
         2 => library::for_name(b"A"),
         3 => library::for_name_in(b"A", true, library::loader_of(literal)),
         _ => Expr::Instantiate("A", Box::new(literal)),
     };
-    s.run([s.side(with, without).log()]);
+    s.run([reflective.log()]);
 }
 
 pub fn only_when_used(s: &mut Stage) {

@@ -21,7 +21,7 @@ pub fn delegation(s: &mut Stage) {
     let class = s.class("p/A");
     match s.choices.index(4) {
         0 => drop(s.descend(Delegation::ParentFirst)),
-        1 => drop(s.descend(Delegation::ChildFirst)),
+        1 => drop(s.descend(s.side(Delegation::ChildFirst, Delegation::ParentFirst))),
         2 => {
             s.descend(Delegation::ChildFirst);
             s.descend(Delegation::ParentFirst);
@@ -54,7 +54,8 @@ pub fn identity(s: &mut Stage) {
     match s.variant([s.has(Feature::Reflection), true, true]) {
         0 => {
             let parent = shadow(s, class, s.defect);
-            s.step(Step::Same(request(parent, "A"), request(s.home, "A")));
+            let [first, second] = [parent, s.home].map(|loader| request(loader, "A"));
+            s.step(s.side(Step::Same(first, second.clone()), Step::Load(second)));
         }
         1 => {
             s.run([Action::Keep(Expr::new("A"), 0)]);

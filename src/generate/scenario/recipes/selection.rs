@@ -11,43 +11,36 @@ const ABSTRACT_METHOD: u16 = flags::PUBLIC | flags::ABSTRACT;
 
 pub fn overriding(s: &mut Stage) {
     let (top, usage) = (s.class("p/A"), s.usage(&[Kind::InvokeVirtual]));
-    let variant = s.variant([true, true, true, s.has(Feature::Loaders)]);
+    let (variant, overrides) = (s.variant([true, true, true, s.has(Feature::Loaders)]), !s.flip());
     let access = if variant == 0 { s.pick(&[flags::PUBLIC, flags::PROTECTED]) } else { 0 };
     s.declare(top, &usage, access);
+    let name = if overrides { "p/B" } else { "q/B" };
     let (class, declared) = match variant {
-        // Any access overrides but private.
-        0 => {
-            let open = s.pick(&[flags::PUBLIC, flags::PROTECTED, 0]);
-            let closed = s.pick(&[flags::PRIVATE, flags::PUBLIC | flags::STATIC]);
-            (s.subclass("q/B", top), s.side(open, closed))
-        }
-        // Package access is overridden in the same package, and so in the same loader.
-        1 => (s.subclass(s.side("p/B", "q/B"), top), flags::PUBLIC),
-        // It is also overridden through a method of that package that opens it.
+        // An instance method of any access but private overrides.
+        0 if overrides => (s.subclass("q/B", top), s.pick(&[flags::PUBLIC, flags::PROTECTED, 0])),
+        0 => (s.subclass("q/B", top), s.pick(&[flags::PRIVATE, flags::PUBLIC | flags::STATIC])),
+        // Package access is overridden in its package,
+        1 => (s.subclass(name, top), flags::PUBLIC),
+        // or through a method of that package that opens it,
         2 => {
-            let between = s.subclass(s.side("p/B", "r/B"), top);
+            let between = s.subclass(name, top);
             s.declare(between, &usage, flags::PROTECTED);
-            (s.subclass("q/C", between), flags::PUBLIC)
+            (s.subclass("r/C", between), flags::PUBLIC)
         }
+        // but not in a package of the same name under another loader.
         _ => {
-            if !s.defect {
-                s.descend(Delegation::ParentFirst);
-            }
+            s.descend(Delegation::ParentFirst);
             (s.subclass("p/B", top), flags::PUBLIC)
         }
     };
     s.declare(class, &usage, declared);
-    let receiver = s.heir(class);
-    // The caller is in the first class, which has access to its own method.
-    let call = s[top].reference(usage.kind, usage.signature.clone());
-    let mut operands = s.operands(&usage, receiver);
-    let object = std::mem::replace(&mut operands[0], Expr::Slot(0));
+    let heir = s.heir(class);
+    // The caller is the first class, which has access to its own method.
+    let mut operands = s.operands(&usage, s.side(heir, top));
     if variant == 3 {
-        s.run([Action::Keep(object, 0)]);
-    } else {
-        operands[0] = object;
+        s.run([Action::Keep(std::mem::replace(&mut operands[0], Expr::Slot(0)), 0)]);
     }
-    s.run_in(top, [call.on(operands).log()]);
+    s.run_in(top, [s[top].reference(usage.kind, usage.signature).on(operands).log()]);
 }
 
 fn interface_with(s: &mut Stage, name: Name, usage: &Usage, declared: u16) -> Id {
