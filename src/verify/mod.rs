@@ -8,6 +8,8 @@ mod definition;
 mod derive;
 mod fault;
 mod format;
+#[cfg(test)]
+mod worst_cases;
 
 use std::sync::Arc;
 

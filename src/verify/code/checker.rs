@@ -48,6 +48,7 @@ impl Method<'_, '_> {
                     self.jump(listing, map, position)?;
                 }
                 self.enter(map, declared);
+                self.cx.spend(self.size())?;
             } else {
                 require!(
                     reachable,

@@ -94,7 +94,13 @@ impl Method<'_, '_> {
         let expected =
             if letter == b'R' { "reference".into() } else { self.cx.show(lettered(letter)) };
         let found = self.frame.local(index.into());
-        self.wrong_type(Rule::CODE_LOCAL_TYPE, format!("local {index}"), &expected, found)
+        self.wrong_type(Rule::CODE_LOCAL_TYPE, self.local_named(), &expected, found)
+    }
+
+    /// The local that the current instruction uses, by its number in the class file.
+    pub(super) fn local_named(&self) -> String {
+        let insn = Instruction::decode(self.code.code, self.offset.unwrap_or(0));
+        format!("local {}", insn.map_or(0, |insn| insn.index))
     }
 
     fn apply_other(&mut self, listing: &Listing, insn: Instruction) -> Result<(), Fault> {

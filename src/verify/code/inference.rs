@@ -52,6 +52,7 @@ impl Method<'_, '_> {
             self.check_depth(1)?;
             nodes[handler.target].kept = true;
         }
+        self.close_gaps(listing);
 
         let mut flow = Flow { listing, nodes, calls, active: Subroutines::default(), held: 0 };
         self.flow_into(&mut flow, 0)?;
@@ -86,6 +87,25 @@ impl Method<'_, '_> {
             }
         }
         Ok((nodes, calls))
+    }
+
+    /// Renumbers the local variables so that none is unused, since every kept state holds them all.
+    fn close_gaps(&self, listing: &mut Listing) {
+        if self.code.max_locals <= 256 {
+            return;
+        }
+        let parameters = 0..self.frame.locals.len();
+        let mut used: Vec<_> = listing
+            .instructions
+            .iter()
+            .flat_map(|&insn| locals_used(insn))
+            .chain(parameters)
+            .collect();
+        used.sort_unstable();
+        used.dedup();
+        for insn in listing.instructions.iter_mut().filter(|insn| !locals_used(**insn).is_empty()) {
+            insn.index = used.partition_point(|&index| index < insn.index.into()) as u16;
+        }
     }
 
     /// Models the instructions from a kept state up to the next.

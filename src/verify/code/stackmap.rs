@@ -31,6 +31,21 @@ pub(super) struct StackMap {
 }
 
 impl StackMap {
+    /// The range that holds `old` followed by `added`, which is the end of `locals`.
+    fn join(&mut self, old: Range<usize>, added: Range<usize>) -> Range<usize> {
+        let (start, length) = (added.start, old.len() + added.len());
+        if old.end == start {
+            return old.start..added.end;
+        }
+        if self.locals[old.end..start].starts_with(&self.locals[added.clone()]) {
+            self.locals.truncate(start);
+            return old.start..old.start + length;
+        }
+        self.locals.extend_from_within(old);
+        self.locals[start..].rotate_left(added.len());
+        start..start + length
+    }
+
     /// The frame of the instruction at `position`.
     #[inline]
     pub fn at(&self, position: usize) -> Option<&Declared> {
@@ -113,13 +128,8 @@ impl Method<'_, '_> {
                 }
             }
             FrameKind::Append(count) => {
-                if frame.locals.end != map.locals.len() {
-                    let start = map.locals.len();
-                    map.locals.extend_from_within(frame.locals.clone());
-                    frame.locals.start = start;
-                }
-                frame.locals.end =
-                    self.read_types(listing, bytes, count.into(), &mut map.locals)?.end;
+                let added = self.read_types(listing, bytes, count.into(), &mut map.locals)?;
+                frame.locals = map.join(frame.locals.clone(), added);
             }
             FrameKind::Full => {
                 let count = counted(self, bytes)?;
@@ -135,6 +145,7 @@ impl Method<'_, '_> {
         }
         if !matches!(kind, FrameKind::Same | FrameKind::SameLocals1StackItem) {
             self.cx.hold(map.locals.len())?;
+            self.cx.spend(locals / 8)?;
             frame.this_uninitialized =
                 map.locals[frame.locals.clone()].contains(&Type::UNINITIALIZED_THIS);
         }

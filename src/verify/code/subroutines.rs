@@ -134,7 +134,7 @@ impl Method<'_, '_> {
     ) -> Result<(), Fault> {
         let address = self.frame.local(ret.index.into());
         let Some(entry) = address.subroutine() else {
-            let slot = format!("local {}", ret.index);
+            let slot = self.local_named();
             return Err(self.wrong_type(
                 Rule::SUBROUTINE_RETURN_ADDRESS,
                 slot,
