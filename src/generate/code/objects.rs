@@ -1,6 +1,6 @@
 //! Making and initializing objects (JVMS 4.10.2.4), and testing their types.
 
-use super::Builder;
+use super::{Builder, Site, stack_effect};
 use crate::case::Feature;
 use crate::classfile::model::{Const, Insn};
 use crate::classfile::{Op, Tag, Text, flags};
@@ -128,6 +128,14 @@ impl<'b> Builder<'b, '_> {
 
     pub(super) fn construct(&mut self, class: Id, constructor: Option<&Method>) {
         self.allocate(class);
+        // Type checking lets these take any reference, and type inference does not (4.10.2.4).
+        if self.sometimes(Flavor::Objects, 10) && self.era.oldest > 50 {
+            self.block(|b, end| {
+                let op = *b.choices.pick(&[Op::Ifnull, Op::Ifnonnull, Op::IfAcmpeq, Op::IfAcmpne]);
+                stack_effect(op).0.iter().for_each(|_| b.dup());
+                b.jump(op, end);
+            });
+        }
         if !(self.has_room() && self.sometimes(Flavor::Objects, 3)) {
             self.dup();
             return self.initialize_anyhow(class, constructor, class);
@@ -157,7 +165,7 @@ impl<'b> Builder<'b, '_> {
             let reference = plan.field_ref(owner, &field.name, field.ty);
             self.emit(Insn::Const(Op::Putfield, reference), 2, None);
         }
-        if self.plant.is_some_and(|plant| plant.site == super::Site::Prologue) {
+        if self.plant.is_some_and(|plant| plant.site == Site::Prologue) {
             self.plant_here();
         }
         let delegates = self.constructors(owner).next().is_some() && self.choices.chance(1, 2);

@@ -38,8 +38,12 @@ impl Builder<'_, '_> {
             let carried = b.reserve(Ty::Top);
             b.block(|b, end| {
                 let entry = b.subroutine_entry();
-                for _ in 0..b.choices.range(1..=3) {
-                    b.call_carrying(entry.label, carried);
+                for call in 0..b.choices.range(1..=3) {
+                    // Left unassigned at first, it might still be the start of a forgotten long,
+                    // which the subroutine would touch by storing its return address.
+                    let types = [Ty::INT, Ty::FLOAT, Ty::STRING, Ty::Top];
+                    let ty = *b.choices.pick(&types[..if call == 0 { 3 } else { 4 }]);
+                    b.call_carrying(entry.label, carried, ty);
                 }
                 b.goto(end);
                 let address = b.enter(&entry);
@@ -54,8 +58,7 @@ impl Builder<'_, '_> {
     }
 
     /// The subroutine does not touch `carried`, so it has the caller's type again afterwards.
-    fn call_carrying(&mut self, entry: Label, carried: u16) {
-        let ty = *self.choices.pick(&[Ty::Top, Ty::INT, Ty::FLOAT, Ty::STRING]);
+    fn call_carrying(&mut self, entry: Label, carried: u16, ty: Ty) {
         if ty != Ty::Top {
             self.value(ty);
             self.store(carried);

@@ -171,30 +171,21 @@ fn collect<'a>(shapes: &[Shape], items: &'a mut [Item], slots: &mut Vec<Slot<'a>
     }
 }
 
-/// Only in the attributes that a JVM must read (4.7): it may ignore the others.
+/// The attributes with indexes that a JVM must read (4.7); ConstantValue has a rule of its own.
+#[rustfmt::skip]
+const READ: &[Kind] = {
+    use Kind::*;
+    &[
+        SourceFile, Exceptions, InnerClasses, EnclosingMethod, Signature, LocalVariableTable,
+        LocalVariableTypeTable, BootstrapMethods, NestHost, NestMembers, Record, PermittedSubclasses,
+    ]
+};
+
 fn index(job: &mut Job) -> Option<Draft> {
     if job.choices.chance(1, 16) {
         return super::handlers::catch_index(job);
     }
-    let specimen = Specimen::draw(job, |layout| {
-        use Kind::*;
-        matches!(
-            layout.kind,
-            ConstantValue
-                | Exceptions
-                | InnerClasses
-                | EnclosingMethod
-                | Signature
-                | SourceFile
-                | LocalVariableTable
-                | LocalVariableTypeTable
-                | BootstrapMethods
-                | NestHost
-                | NestMembers
-                | Record
-                | PermittedSubclasses
-        )
-    })?;
+    let specimen = Specimen::draw(job, |layout| READ.contains(&layout.kind))?;
     let (mut damaged, mut slots) = (specimen.attribute.clone(), Vec::new());
     collect(specimen.layout.shape, &mut damaged.items, &mut slots);
     let (constant, tags, is_optional) = slots.swap_remove(job.choices.index(slots.len()));
@@ -222,6 +213,8 @@ fn constant_value(job: &mut Job) -> Option<Draft> {
     let is_ignored = job.choices.chance(1, 2) && !draft.is_interface() && !job.is_defect();
     let (tag, ty) = if job.is_defect() || is_ignored { faulty } else { (right, ty) };
     let flags = draft.plain_field_flags() ^ if is_ignored { STATIC } else { 0 };
-    let attributes = vec![named(Kind::ConstantValue, vec![Item::Const(sample(tag)?)])];
+    let stray = job.choices.chance(1, 3).then(|| job.stray(draft.era(), &[right], false));
+    let value = stray.filter(|_| tag != right).or(sample(tag))?;
+    let attributes = vec![named(Kind::ConstantValue, vec![Item::Const(value)])];
     job.with_field(draft, Member { attributes, ..Member::new(flags, EXTRA, ty) })
 }

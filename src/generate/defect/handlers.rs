@@ -7,7 +7,7 @@ use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Tag};
 use crate::generate::Side;
 use crate::generate::code::{Builder, END, START, Site};
-use crate::generate::plan::{Id, Plan, Sort, Ty};
+use crate::generate::plan::{Id, Plan, Sort, Ty, VOID};
 use crate::generate::valid::Draft;
 
 defects! {
@@ -114,4 +114,48 @@ pub(super) fn catch_index(job: &mut Job) -> Option<Draft> {
     let stray = job.stray(era, &[Tag::Class], true);
     let catch_type = job.either(&[stray], &[Const::NONE, Const::class("java/lang/Error")]);
     job.plant(era, Site::Anywhere, |b, _| valid_handler(b).catch_type = catch_type.clone())
+}
+
+/// A handler reads a local variable that is unusable somewhere in its range: it has another type
+/// for a moment, or holds the object whose constructor may have thrown (4.9.2).
+pub(super) fn local_type(job: &mut Job) -> Option<Draft> {
+    let is_object = job.choices.chance(1, 3);
+    job.anywhere(|b, side| {
+        if is_object {
+            b.allocate(Id::Object);
+        } else {
+            b.op(Op::Iconst1);
+        }
+        let slot = b.keep();
+        let held = b.locals[usize::from(slot)];
+        b.aside(|b| {
+            let (start, mut catcher) = (b.here(), b.catcher(Id::Throwable));
+            catcher.locals[usize::from(slot)] = side.select(Ty::Top, held);
+            if is_object {
+                b.load(slot)
+            } else {
+                b.op(Op::Fconst0)
+            }
+            // The handler sees what comes before each instruction, so not the range's last store.
+            let (before, after) = (b.label(), b.label());
+            if is_object {
+                b.mark(before);
+                b.call_init(Id::Object, &VOID, 0, Id::Object);
+            } else {
+                b.store(slot);
+                b.mark(before);
+                b.op(Op::Nop);
+            }
+            b.mark(after);
+            b.abandon();
+            b.protect(start, side.select(after, before), &catcher, None);
+            b.place(&catcher);
+            b.locals[usize::from(slot)] = held;
+            b.load(slot);
+            b.abandon();
+        });
+        // Nothing later may meet the uninitialized object.
+        b.op(Op::AconstNull);
+        b.store(slot);
+    })
 }

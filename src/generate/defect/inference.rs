@@ -70,19 +70,47 @@ fn plant_call(
     })
 }
 
+/// The address is overwritten, perhaps on one path only, or `ret` names another variable.
 fn return_address(job: &mut Job) -> Option<Draft> {
-    let ty = job.pick(&[Ty::INT, Ty::Null, Ty::STRING, Ty::Top]);
+    let (ty, variant) =
+        (job.pick(&[Ty::INT, Ty::FLOAT, Ty::Null, Ty::STRING]), job.choices.index(3));
     let body = |b: &mut Builder, side: Side, _, address: u16| {
         let other = b.reserve(Ty::Top);
-        // The address is overwritten, or the `ret` names the wrong variable.
-        let slot = side.select(*b.choices.pick(&[address, other]), other);
-        if ty != Ty::Top {
+        let slot = if variant == 1 { other } else { side.select(address, other) };
+        b.block(|b, end| {
+            if variant == 2 {
+                b.branch(end);
+            }
             b.constant(ty);
             b.store(slot);
-        }
-        b.ret(side.select(if ty == Ty::Top { other } else { slot }, address));
+        });
+        b.ret(side.select(slot, address));
     };
     plant_call(job, |_, _| {}, body, |_, _, _| {})
+}
+
+/// A local variable is read that holds a return address, or whose type a subroutine has changed.
+pub(super) fn local_type(job: &mut Job) -> Option<Draft> {
+    let reads_address = job.choices.chance(1, 2);
+    let before = |b: &mut Builder, _| {
+        b.string();
+        b.keep();
+    };
+    let body = |b: &mut Builder, side: Side, _, address: u16| {
+        if reads_address {
+            b.load(address - side.select(0, 1));
+            b.pop();
+        } else {
+            b.constant(side.select(Ty::INT, Ty::Null));
+            b.store(address - 1);
+        }
+        b.ret(address);
+    };
+    let after = |b: &mut Builder, _, address: u16| {
+        b.load(address - 1);
+        b.log();
+    };
+    plant_call(job, before, body, after)
 }
 
 fn recursive(job: &mut Job) -> Option<Draft> {

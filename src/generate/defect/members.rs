@@ -95,9 +95,7 @@ fn field_name(job: &mut Job) -> Option<Draft> {
 }
 
 fn field_descriptor(job: &mut Job) -> Option<Draft> {
-    let draft = job.any_draft()?;
-    let ty =
-        if job.choices.chance(1, 8) { job.deep_array() } else { job.declared_descriptor(false) };
+    let (draft, ty) = (job.any_draft()?, job.declared_descriptor(false));
     with_member(job, draft, false, [EXTRA, ty], 1)
 }
 
@@ -108,12 +106,7 @@ fn method_name(job: &mut Job) -> Option<Draft> {
 }
 
 fn method_descriptor(job: &mut Job) -> Option<Draft> {
-    let draft = job.any_draft()?;
-    let ty = match job.choices.weighted(&[14, 1, 1]) {
-        0 => job.declared_descriptor(true),
-        1 => Text::concat(&[b"(", &job.deep_array(), b")V"]),
-        _ => Text::concat(&[b"()", &job.deep_array()]),
-    };
+    let (draft, ty) = (job.any_draft()?, job.declared_descriptor(true));
     with_member(job, draft, true, [EXTRA, ty], 1)
 }
 

@@ -305,8 +305,16 @@ fn category(job: &mut Job) -> Option<Draft> {
     })
 }
 
-/// Reads a local variable that holds something else, or nothing, or a broken long or double.
 fn local_type(job: &mut Job) -> Option<Draft> {
+    match job.choices.weighted(&[8, 1, 2]) {
+        0 => overwritten(job),
+        1 => super::inference::local_type(job),
+        _ => super::handlers::local_type(job),
+    }
+}
+
+/// Reads a local variable that holds something else, or nothing, or a broken long or double.
+fn overwritten(job: &mut Job) -> Option<Draft> {
     let variant = job.choices.index(8);
     let wanted = job.pick(if variant >= 6 { &[Ty::LONG, Ty::DOUBLE] } else { &Ty::KINDS });
     let other = job.choices.choose(Ty::KINDS.into_iter().filter(|&ty| ty != wanted))?;

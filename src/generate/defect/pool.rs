@@ -22,7 +22,7 @@ defects! {
     POOL_UTF8 4 |job| encoding(job, BROKEN, WELL_FORMED);
     POOL_UTF8_OVERLONG 3 |job| encoding(job, OVERLONG, WELL_FORMED);
     POOL_CLASS_NAME 6 class_name;
-    POOL_ARRAY_DIMENSIONS 2 array_dimensions;
+    POOL_ARRAY_DIMENSIONS 4 array_dimensions;
     POOL_MEMBER_NAME 5 member_name;
     POOL_DESCRIPTOR 6 descriptor;
     POOL_DESCRIPTOR_KIND 3 descriptor_kind;
@@ -184,8 +184,22 @@ fn class_name(job: &mut Job) -> Option<Draft> {
 }
 
 fn array_dimensions(job: &mut Job) -> Option<Draft> {
-    let (draft, name) = (job.any_draft()?, job.deep_array());
-    job.with_constant(draft, Const::Class(name))
+    let (draft, array) = (job.any_draft()?, job.deep_array());
+    let methods = [Text::concat(&[b"(", &array, b")V"]), Text::concat(&[b"()", &array])];
+    let method = job.pick(&methods);
+    match job.choices.index(6) {
+        1 => with_member(job, draft, Tag::Fieldref, NAME, array),
+        2 => with_member(job, draft, Tag::Methodref, NAME, method),
+        3 => {
+            let field = Member::new(draft.plain_field_flags(), NAME, array);
+            job.with_field(draft, field)
+        }
+        4 => {
+            let method = draft.plain_method(NAME, method);
+            job.with_method(draft, method)
+        }
+        _ => job.with_constant(draft, Const::Class(array)),
+    }
 }
 
 fn member_name(job: &mut Job) -> Option<Draft> {
@@ -199,12 +213,10 @@ fn member_name(job: &mut Job) -> Option<Draft> {
 fn descriptor(job: &mut Job) -> Option<Draft> {
     let (tag, of_method) = job.pick(&[MEMBERS, &[(Tag::MethodType, true)]].concat());
     let draft = draft_for(job, tag)?;
-    let ty = match (job.choices.chance(1, 12), of_method) {
-        (false, _) if tag == Tag::MethodType => job.declared_descriptor(true),
-        (false, false) => job.field_descriptor(),
-        (false, true) => job.method_descriptor(),
-        (true, false) => job.deep_array(),
-        (true, true) => Text::concat(&[b"(", &job.deep_array(), b")V"]),
+    let ty = match of_method {
+        true if tag == Tag::MethodType => job.declared_descriptor(true),
+        true => job.method_descriptor(),
+        false => job.field_descriptor(),
     };
     with_member(job, draft, tag, NAME, ty)
 }
