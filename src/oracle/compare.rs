@@ -45,6 +45,7 @@ pub fn compare(
     };
     if dialect.hotspot {
         match (runtime::permits(case, dialect, actual), &nearest) {
+            (Permit::Yes(run), Err(_)) if run.deviations.is_empty() => return Verdict::Pass,
             (Permit::Yes(run), _) => return Verdict::Known(run.deviations),
             (Permit::Unknown(why), _) => nearest = Err(why),
             // A known deviation early in the case must not be blamed for a fault after it.

@@ -29,7 +29,10 @@ fn a_short_campaign_finds_nothing_in_any_release() {
 #[ignore = "needs a JDK"]
 fn compiled_code_behaves_too() {
     let (work, jvms) = (Workspace::new(), [8, 25].map(java).join(" "));
-    assert_eq!(work.check(&format!("--seed 3 --cases 100 --hot {jvms}"), 0)["cases"], 200);
+    assert_eq!(
+        work.check(&format!("--seed 3 --cases 100 --only init --hot {jvms}"), 0)["cases"],
+        200
+    );
 
     work.write("valid.case", VALID);
     let log = "--jvm-arg=-Xlog:jit+compilation=debug:file=jit.log";

@@ -37,8 +37,8 @@ final class Race {
 
     private final class Runner extends Thread {
         final int number = runners.size() + 1;
-        final Class<?> type;
-        final MethodHandle method;
+        Class<?> type;
+        MethodHandle method;
         volatile Object outcome = Case.DEADLOCKED;
 
         Runner(Class<?> type, MethodHandle method) {
@@ -58,6 +58,14 @@ final class Race {
                 outcome = thrown;
             }
             finished.countDown();
+        }
+
+        /** The JVM holds on to a thread for a while after its end, which must not pin a loader. */
+        void release() throws InterruptedException {
+            join();
+            type = null;
+            method = null;
+            outcome = null;
         }
     }
 
@@ -93,8 +101,7 @@ final class Race {
         for (Runner runner : runners) {
             outcomes[runner.number - 1] = runner.outcome;
             if (runner.outcome != Case.DEADLOCKED) {
-                // Until it has gone, it holds its class.
-                runner.join();
+                runner.release();
             }
         }
         return outcomes;
