@@ -11,6 +11,8 @@ pub(super) enum Policy {
     LinkOnLoad,
     /// A class is linked as soon as a reference to it is resolved (5.4).
     LinkOnResolution,
+    /// Resolving a method handle does not link the class that it names (5.4).
+    LazyHandles,
     /// References are resolved when their class is linked, and errors wait for their use (5.4).
     ResolveOnLink,
     /// Version 50 does not fall back on type inference (4.10.1).

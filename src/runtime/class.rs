@@ -222,6 +222,11 @@ impl<'w> Class<'w> {
             && descriptor::package(&self.name) == descriptor::package(&other.name)
     }
 
+    /// Whether it declares a method that is neither abstract nor static.
+    pub fn has_instance_code(&'w self) -> bool {
+        self.methods().any(|method| !method.is(flags::ABSTRACT | flags::STATIC))
+    }
+
     /// A field that the class itself declares.
     pub fn field(&'w self, name: &[u8], descriptor: &[u8]) -> Option<Member<'w>> {
         Some(Member::new(self, self.kind.derived()?.definition.fields.get(name, descriptor)?))
@@ -285,6 +290,11 @@ impl<'w> Member<'w> {
     /// Whether it is a signature polymorphic method (2.9.3).
     pub fn is_polymorphic(&self) -> bool {
         self.is(flags::NATIVE) && self.is(flags::VARARGS) && !self.class.is_derived()
+    }
+
+    /// Whether it is the `clone` of an array class, which is public (JLS 10.7).
+    pub fn is_array_clone(&self, named: &Class) -> bool {
+        named.component().is_some() && self.name == b"clone"
     }
 
     /// The method with the same name and descriptor that a class declares.

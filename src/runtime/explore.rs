@@ -132,9 +132,10 @@ impl<'a> Search<'a> {
     fn advance(&mut self) -> Result<bool, String> {
         let links = || *self.always_links.get_or_init(|| always_links(self.case, self.dialect));
         let more = self.chooser.advance(|policy| match policy {
-            Policy::LinkOnLoad | Policy::LinkOnResolution | Policy::NoFailOver => {
-                order_matters(self.case.case) || !links()
-            }
+            Policy::LinkOnLoad
+            | Policy::LinkOnResolution
+            | Policy::LazyHandles
+            | Policy::NoFailOver => order_matters(self.case.case) || !links(),
             Policy::ResolveOnLink => order_matters(self.case.case),
             Policy::LaxLocking => true,
         });

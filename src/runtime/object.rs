@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::ptr;
 
 use super::class::Class;
-use super::exec::{Handle, MethodType};
 use super::failure::Stop;
-use super::link::Loader;
+use super::link::{Handle, Loader, MethodType};
 use crate::classfile::Text;
 
 /// What a variable or an operand stack entry holds. Verified code knows its type.

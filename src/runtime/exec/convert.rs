@@ -1,9 +1,10 @@
 //! The conversions of `MethodHandle.asType`, by which `invoke` and bootstrap methods adapt values.
 
-use super::{Exec, Handle, MethodType, Thread, non_null};
+use super::{Exec, Thread, non_null};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::library::{self, BOXES};
+use crate::runtime::link::{Handle, MethodType};
 use crate::runtime::object::{Payload, Value};
 
 /// A widening primitive conversion, or the identity (JLS 5.1.2).
@@ -83,8 +84,8 @@ impl<'w> Thread<'_, 'w> {
         site: &MethodType<'w>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
-        let own = handle.method_type.method_type()?;
-        let collector = collector(handle, own, site);
+        let own = &handle.method_type;
+        let collector = collector(handle, site);
         let fixed = own.parameters.len() - usize::from(collector.is_some());
         let collected = std::iter::repeat(collector.and_then(Class::component)).map_while(|it| it);
         let targets = own.parameters[..fixed].iter().copied().chain(collected);
@@ -118,11 +119,8 @@ impl<'w> Thread<'_, 'w> {
 }
 
 /// The array class into which a handle of variable arity collects the last arguments of a site.
-fn collector<'w>(
-    handle: &Handle<'w>,
-    own: &MethodType<'w>,
-    site: &MethodType<'w>,
-) -> Option<&'w Class<'w>> {
+fn collector<'w>(handle: &Handle<'w>, site: &MethodType<'w>) -> Option<&'w Class<'w>> {
+    let own = &handle.method_type;
     let array = *own.parameters.last().filter(|_| handle.variable_arity)?;
     let passes_array = site.parameters.len() == own.parameters.len()
         && site.parameters.last().is_some_and(|last| last.is_subtype_of(array));

@@ -2,22 +2,32 @@
 
 use super::frame::Frame;
 use super::schedule::Variable;
-use super::{Abrupt, Exec, MethodType, Thread, non_null};
+use super::{Abrupt, Exec, Thread, non_null};
 use crate::classfile::layout::Kind;
 use crate::classfile::{Constant, Tag};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::library::{self, TARGET};
-use crate::runtime::object::{Object, Payload, Value};
+use crate::runtime::link::MethodType;
+use crate::runtime::object::{Payload, Value};
+use crate::verify::Fault;
 
 /// What is resolved once in a class (5.4.3).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::runtime) enum Site {
-    /// An entry of the constant pool.
-    Constant(u16),
+    /// An entry of the constant pool that gives a method type or a method handle.
+    Plain(u16),
+    /// An entry for a dynamic constant.
+    Dynamic(u16),
     /// An `invokedynamic` instruction, by its method and offset.
     Call(u16, u32),
+}
+
+impl Site {
+    fn runs_code(self) -> bool {
+        !matches!(self, Site::Plain(_))
+    }
 }
 
 /// A reference to a dynamically-computed constant or call site.
@@ -59,7 +69,6 @@ impl<'w> Thread<'_, 'w> {
     fn constant_within(&mut self, class: &'w Class<'w>, index: u16, pending: &[u16]) -> Exec<'w> {
         let file = class.file()?;
         let text = |index| file.utf8(index).ok_or_else(Stop::unverified);
-        let site = Site::Constant(index);
         match file.constant(index).ok_or_else(Stop::unverified)? {
             Constant::Integer(value) => Ok(value.into()),
             Constant::Long(value) => Ok(value.into()),
@@ -70,10 +79,14 @@ impl<'w> Thread<'_, 'w> {
                 Ok(self.machine.mirror(self.mention(class, index)?)?.into())
             }
             Constant::Named(Tag::MethodType, at) => {
-                self.once(class, site, false, |thread| thread.resolve_method_type(class, text(at)?))
+                self.once(class, Site::Plain(index), |thread| {
+                    thread.make_method_type(class, text(at)?)
+                })
             }
             Constant::MethodHandle(kind, member) => {
-                self.once(class, site, false, |thread| thread.resolve_handle(class, kind, member))
+                self.once(class, Site::Plain(index), |thread| {
+                    thread.make_handle(class, kind, member)
+                })
             }
             Constant::Dynamic(Tag::Dynamic, ..) if pending.contains(&index) => {
                 broken!(RESOLVE_DYNAMIC_CYCLE, "constant #{index} is among its own arguments")
@@ -81,7 +94,7 @@ impl<'w> Thread<'_, 'w> {
             Constant::Dynamic(Tag::Dynamic, ..) => {
                 self.referee.note(Rule::RESOLVE_DYNAMIC_CONSTANT);
                 let pending = [pending, &[index]].concat();
-                self.once(class, site, true, |thread| {
+                self.once(class, Site::Dynamic(index), |thread| {
                     thread.resolve_dynamic(class, index, &pending)
                 })
             }
@@ -89,79 +102,86 @@ impl<'w> Thread<'_, 'w> {
         }
     }
 
-    /// Resolves a site the first time, and gives the same result ever after (5.4.3). If that
-    /// `runs_code`, several threads may be at it, and the first to finish decides.
+    /// Resolves a site the first time, and gives the same result ever after (5.4.3). If that runs
+    /// code, several threads may be at it, and the first to finish decides.
     pub(super) fn once(
         &mut self,
         class: &'w Class<'w>,
         site: Site,
-        runs_code: bool,
         resolve: impl FnOnce(&mut Self) -> Exec<'w>,
     ) -> Exec<'w> {
-        if let Some(earlier) = self.recall(class, site, runs_code)? {
-            return earlier.map_err(Abrupt::Thrown);
+        if let Some(earlier) = self.recall(class, site)? {
+            return Ok(earlier);
         }
         let result = match self.nested(resolve) {
             Ok(value) => Ok(value),
             Err(abrupt) => Err(self.machine.exception(abrupt)?),
         };
-        if let Some(winner) = self.recall(class, site, runs_code)? {
-            return winner.map_err(Abrupt::Thrown);
+        if let Some(winner) = self.recall(class, site)? {
+            return Ok(winner);
         }
         if result.err().is_none_or(|exception| exception.is_a(library::ERROR)) {
             class.constants.borrow_mut().insert(site, result);
-            if runs_code {
+            if site.runs_code() {
                 self.wrote(Variable::site(class, site), result.unwrap_or_else(Value::from));
             }
         }
         result.map_err(Abrupt::Thrown)
     }
 
-    fn recall(
-        &mut self,
-        class: &'w Class<'w>,
-        site: Site,
-        runs_code: bool,
-    ) -> Result<Option<Result<Value<'w>, &'w Object<'w>>>, Stop> {
-        if runs_code {
+    /// Repeats the result of resolving a site, if it has one.
+    fn recall(&mut self, class: &'w Class<'w>, site: Site) -> Exec<'w, Option<Value<'w>>> {
+        if site.runs_code() {
             self.contend(true)?;
             self.saw(Variable::site(class, site));
         }
-        let earlier = class.constants.borrow().get(&site).copied();
-        if let Some(Err(error)) = earlier {
-            self.referee.note(Rule::RESOLVE_FAILURE_REPEATS);
-            if matches!(site, Site::Call(..)) && self.referee.deviates(Deviation::CALL_SITE_RETRIED)
-                || !error.is_a(ErrorClass::LinkageError.internal_name())
-                    && self.referee.deviates(Deviation::BOOTSTRAP_ERROR_FORGOTTEN)
-            {
-                return Ok(None);
-            }
+        let error = match class.constants.borrow().get(&site).copied().transpose() {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        self.referee.note(Rule::RESOLVE_FAILURE_REPEATS);
+        let deviates = |deviation| self.referee.deviates(deviation);
+        let is_linkage_error = error.is_a(ErrorClass::LinkageError.internal_name());
+        if matches!(site, Site::Call(..)) && deviates(Deviation::CALL_SITE_RETRIED)
+            || !is_linkage_error && deviates(Deviation::BOOTSTRAP_ERROR_FORGOTTEN)
+        {
+            return Ok(None);
         }
-        Ok(earlier)
+        let shows_cause = error.thrown().cause.is_some();
+        if shows_cause
+            && matches!(site, Site::Dynamic(_))
+            && deviates(Deviation::REPEATED_CAUSE_REFUSED)
+        {
+            return self.machine.throw(library::ILLEGAL_STATE);
+        }
+        if (shows_cause || error.class.is_derived()) && deviates(Deviation::REPEATED_ERROR_REMADE) {
+            let remade = self.linker.load(self.linker.bootstrap, &error.class.name)?;
+            return Err(Abrupt::Thrown(self.machine.instance(remade)?));
+        }
+        Err(Abrupt::Thrown(error))
     }
 
     pub(super) fn invoke_dynamic(&mut self, frame: &mut Frame<'w>, index: u16) -> Exec<'w, ()> {
         let class = frame.method.class;
         let specifier = Specifier::read(class, index).ok_or_else(Stop::unverified)?;
         self.referee.note(Rule::RESOLVE_CALL_SITE);
-        let target =
-            self.once(class, Site::Call(frame.method.index, frame.pc), true, |thread| {
-                match thread.resolve_call_site(class, &specifier) {
-                    // In Java 8, whatever goes wrong is wrapped.
-                    Err(abrupt) if thread.referee.before(9) => {
-                        let error = thread.machine.exception(abrupt)?;
-                        Err(Abrupt::Thrown(
-                            match error.is_a(ErrorClass::BootstrapMethodError.internal_name()) {
-                                true => error,
-                                false => {
-                                    thread.machine.wrap(Rule::RESOLVE_BOOTSTRAP_EXCEPTION, error)?
-                                }
-                            },
-                        ))
-                    }
-                    result => result,
+        let target = self.once(class, Site::Call(frame.method.index, frame.pc), |thread| {
+            match thread.resolve_call_site(class, &specifier) {
+                // In Java 8, whatever goes wrong is wrapped.
+                Err(abrupt) if thread.referee.before(9) => {
+                    let error = thread.machine.exception(abrupt)?;
+                    Err(Abrupt::Thrown(
+                        match error.is_a(ErrorClass::BootstrapMethodError.internal_name()) {
+                            true => error,
+                            false => {
+                                thread.machine.wrap(Rule::RESOLVE_BOOTSTRAP_EXCEPTION, error)?
+                            }
+                        },
+                    ))
                 }
-            })?;
+                result => result,
+            }
+        })?;
         let target = non_null(target)?.handle()?;
         frame.call(specifier.descriptor, false, |arguments| self.invoke_exact(target, arguments))
     }
@@ -169,19 +189,16 @@ impl<'w> Thread<'_, 'w> {
     /// Gives the target of the call site, which is constant in the only kind that there is.
     fn resolve_call_site(&mut self, class: &'w Class<'w>, specifier: &Specifier) -> Exec<'w> {
         let bootstrap = self.constant(class, specifier.bootstrap)?;
-        let wanted = self.resolve_method_type(class, specifier.descriptor)?;
-        let result = self.bootstrap(class, specifier, bootstrap, wanted, &[])?;
+        let wanted = self.make_method_type(class, specifier.descriptor)?;
+        let arguments = self.bootstrap_arguments(class, specifier, wanted, &[])?;
+        let result = self.invoke_bootstrap(bootstrap, &arguments)?;
         let Some(call_site) = result.object().filter(|it| it.is_a(library::CALL_SITE)) else {
             broken!(RESOLVE_BOOTSTRAP_RESULT, "the bootstrap method does not return a CallSite");
         };
         let target = call_site.slot(TARGET);
-        let found = non_null(target)?.handle()?.method_type;
-        if Some(found) != wanted.object() {
-            broken!(
-                RESOLVE_BOOTSTRAP_RESULT,
-                "the call site has the type {}",
-                found.method_type()?
-            );
+        let found = &non_null(target)?.handle()?.method_type;
+        if found != non_null(wanted)?.method_type()? {
+            broken!(RESOLVE_BOOTSTRAP_RESULT, "the call site has the type {found}");
         }
         Ok(target)
     }
@@ -189,13 +206,24 @@ impl<'w> Thread<'_, 'w> {
     fn resolve_dynamic(&mut self, class: &'w Class<'w>, index: u16, pending: &[u16]) -> Exec<'w> {
         let specifier = Specifier::read(class, index).ok_or_else(Stop::unverified)?;
         let bootstrap = self.constant(class, specifier.bootstrap)?;
-        let first = non_null(bootstrap)?.handle()?.method_type.method_type()?.parameters.first();
-        if first.is_none_or(|first| first.name != *library::LOOKUP) {
-            broken!(RESOLVE_BOOTSTRAP_RESULT, "the bootstrap method does not take a Lookup first");
+        let first = non_null(bootstrap)?.handle()?.method_type.parameters.first();
+        let takes_lookup = first.is_some_and(|first| first.name == *library::LOOKUP);
+        let refusal = || {
+            Fault::new(
+                Rule::RESOLVE_BOOTSTRAP_RESULT,
+                "the bootstrap method does not take a Lookup first",
+            )
+        };
+        if !takes_lookup && !self.referee.deviates(Deviation::LOOKUP_CHECKED_LAST) {
+            return Err(refusal().into());
         }
         let wanted = self.linker.resolve_type(class, specifier.descriptor)?;
         let mirror = self.machine.mirror(wanted)?.into();
-        let result = self.bootstrap(class, &specifier, bootstrap, mirror, pending)?;
+        let arguments = self.bootstrap_arguments(class, &specifier, mirror, pending)?;
+        if !takes_lookup {
+            return Err(refusal().into());
+        }
+        let result = self.invoke_bootstrap(bootstrap, &arguments)?;
         match self.convert(result, self.linker.core(library::OBJECT)?, wanted) {
             Err(Abrupt::Failed(Failure::Broken(fault))) => {
                 broken!(RESOLVE_BOOTSTRAP_RESULT, "the result does not fit: {}", fault.message)
@@ -204,15 +232,14 @@ impl<'w> Thread<'_, 'w> {
         }
     }
 
-    /// Resolves the static arguments, and invokes the bootstrap method.
-    fn bootstrap(
+    /// The three arguments that every bootstrap method gets, then the static ones.
+    fn bootstrap_arguments(
         &mut self,
         class: &'w Class<'w>,
         specifier: &Specifier,
-        handle: Value<'w>,
         wanted: Value<'w>,
         pending: &[u16],
-    ) -> Exec<'w> {
+    ) -> Exec<'w, Vec<Value<'w>>> {
         let lookup = self.machine.core_object(library::LOOKUP, Payload::Class(class))?;
         let name = self.machine.intern(specifier.name, None)?;
         let mut arguments = vec![lookup.into(), name.into(), wanted];
@@ -224,9 +251,13 @@ impl<'w> Thread<'_, 'w> {
                 None => value,
             });
         }
+        Ok(arguments)
+    }
+
+    fn invoke_bootstrap(&mut self, handle: Value<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
         let object = self.linker.core(library::OBJECT)?;
         let generic = MethodType { parameters: vec![object; arguments.len()], result: object };
-        let invoked = self.invoke_as(non_null(handle)?.handle()?, &generic, &arguments);
+        let invoked = self.invoke_as(non_null(handle)?.handle()?, &generic, arguments);
         invoked.or_else(|abrupt| {
             // Only the adaptation of the arguments fails without having made an object.
             let refused = matches!(&abrupt, Abrupt::Failed(_));

@@ -110,11 +110,11 @@ impl<'w> Machine<'w> {
             }
             Abrupt::Failed(Failure::NotFound(fault)) => {
                 blame(fault);
-                "java/lang/ClassNotFoundException"
+                library::NOT_FOUND
             }
             Abrupt::Failed(Failure::LoaderThrew) => {
                 referee.note(Rule::LOAD_LOADER_EXCEPTION);
-                "java/lang/IllegalStateException"
+                library::ILLEGAL_STATE
             }
         };
         self.core_object(class, Payload::None)

@@ -2,7 +2,7 @@
 
 use super::schedule::Wait;
 use super::{Abrupt, Exec, Thread};
-use crate::classfile::flags::{ABSTRACT, STATIC};
+use crate::classfile::flags::STATIC;
 use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Class, Member, State};
 use crate::runtime::failure::broken;
@@ -81,7 +81,7 @@ impl<'w> Thread<'_, 'w> {
         let enumeration =
             class.interfaces.iter().flat_map(|it| it.all_interfaces.iter().chain([it]));
         for &interface in enumeration.filter(|it| it.is_derived()) {
-            match !class.is_interface() && interface.methods().any(|it| !it.is(ABSTRACT | STATIC)) {
+            match !class.is_interface() && interface.has_instance_code() {
                 true => self.initialize(interface, Rule::INIT_SUPERINTERFACE_ORDER)?,
                 false => self.leave_uninitialized(interface),
             }

@@ -21,24 +21,18 @@ pub(in crate::runtime) fn non_null<'w>(reference: Value<'w>) -> Exec<'w, &'w Obj
 impl<'w> Thread<'_, 'w> {
     /// Runs a frame until its method completes.
     pub(super) fn interpret(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
-        let mut abrupt = match self.execute(frame) {
-            Ok(result) => return Ok(result),
-            Err(abrupt) => abrupt,
-        };
-        loop {
+        let mut completion = self.execute(frame);
+        while let Err(abrupt) = completion {
             let exception = self.machine.exception(placed(abrupt, frame))?;
-            let handled = match self.find_handler(frame, exception) {
+            completion = match self.find_handler(frame, exception) {
                 Ok(true) => self.execute(frame),
                 Ok(false) => {
                     return self.unwind_monitors(frame).and(Err(Abrupt::Thrown(exception)));
                 }
                 Err(abrupt) => Err(abrupt),
             };
-            match handled {
-                Ok(result) => return Ok(result),
-                Err(next) => abrupt = next,
-            }
         }
+        completion
     }
 
     /// Moves to the handler of an exception, if the method has one (2.10). An error in resolving

@@ -56,11 +56,10 @@ impl<'w> Thread<'_, 'w> {
         resolved: Resolved<'w>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
-        let method = match (op, arguments.first()) {
-            (Op::Invokestatic, _) | (_, None) => resolved.member,
-            (_, Some(&receiver)) => {
-                self.linker.select(op, from, resolved, non_null(receiver)?.class)?
-            }
+        let receiver = arguments.first().and_then(|it| it.object()).map(|it| it.class);
+        let method = match op {
+            Op::Invokestatic => resolved.member,
+            _ => self.linker.select(op, from, resolved, receiver)?,
         };
         self.call(method, arguments)
     }

@@ -20,7 +20,6 @@ use std::cell::{Cell, RefCell};
 use foldhash::HashMap;
 
 pub(super) use dynamic::Site;
-pub(super) use handles::{Handle, MethodType};
 pub(super) use interpret::non_null;
 
 use super::Ops;

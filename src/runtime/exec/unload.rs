@@ -56,7 +56,7 @@ impl<'w> Node<'w> {
                     Payload::MethodType(it) => nodes.extend(it.classes().map(Node::Class)),
                     Payload::Handle(handle) => {
                         nodes.push(Node::Class(handle.target.member.class));
-                        nodes.push(Node::Object(handle.method_type));
+                        nodes.extend(handle.method_type.classes().map(Node::Class));
                     }
                 }
             }

@@ -28,6 +28,13 @@ impl<'w> Thread<'_, 'w> {
         if matches!(op, Op::Getstatic | Op::Putstatic) {
             self.initialize_declaring(resolved, Rule::INIT_ON_STATIC_FIELD)?;
         }
+        if self.linker.constrains_late(resolved.member, frame.method.class) {
+            self.linker.constrain(
+                resolved.member,
+                frame.method.class,
+                Rule::CONSTRAINT_RESOLUTION,
+            )?;
+        }
         let value = self.access_field(op, resolved.member, frame.top(operands))?;
         frame.pop_sized(operands);
         frame.push_sized(value, result);

@@ -35,8 +35,8 @@ pub(super) fn declare(library: &mut Library) {
             PUBLIC | FINAL | NATIVE | VARARGS,
             &["invoke([LObject;)LObject;", "invokeExact([LObject;)LObject;"],
         )
-        .method(PUBLIC, "type()Linvoke/MethodType;", |_, call| {
-            Ok(call.object(0)?.handle()?.method_type.into())
+        .method(PUBLIC, "type()Linvoke/MethodType;", |thread, call| {
+            thread.machine.method_type(&call.object(0)?.handle()?.method_type)
         })
         .omitting(Omitted::Unknown);
 
@@ -55,8 +55,10 @@ pub(super) fn declare(library: &mut Library) {
     library
         .class(ABSTRACT, CALL_SITE, &["Object"])
         .field(0, "target", "Linvoke/MethodHandle;")
-        .method(PUBLIC, "type()Linvoke/MethodType;", |_, call| {
-            Ok(non_null(call.object(0)?.slot(TARGET))?.handle()?.method_type.into())
+        .method(PUBLIC, "type()Linvoke/MethodType;", |thread, call| {
+            thread
+                .machine
+                .method_type(&non_null(call.object(0)?.slot(TARGET))?.handle()?.method_type)
         })
         .bodiless(PUBLIC | ABSTRACT, &["getTarget()Linvoke/MethodHandle;"])
         .omitting(Omitted::Unknown);

@@ -1,6 +1,6 @@
 //! Class, ClassLoader and Thread.
 
-use super::{BOXES, Call, Library, Omitted, SERIALIZABLE};
+use super::{BOXES, Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE};
 use crate::case::LoaderId;
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, PUBLIC, STATIC};
@@ -13,7 +13,6 @@ use crate::runtime::object::{Payload, Value};
 
 pub(super) const CLASS_LOADER: &str = "java/lang/ClassLoader";
 pub(super) const THREAD: &str = "java/lang/Thread";
-const NOT_FOUND: &str = "java/lang/ClassNotFoundException";
 
 pub(super) fn declare(library: &mut Library) {
     library
@@ -154,7 +153,7 @@ fn for_name<'w>(
 
 fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
     let (class, from, linker) = (call.class(0)?, caller(thread)?, thread.linker);
-    let uninstantiable = || thread.machine.throw("java/lang/InstantiationException");
+    let uninstantiable = || thread.machine.throw(INSTANTIATION_EXCEPTION);
     if !class.is_interface() {
         linker.link(class)?;
     }

@@ -32,8 +32,7 @@ impl<'w> Linker<'w> {
         named: &'w Class<'w>,
         member: Member<'w>,
     ) -> Result<(), Failure> {
-        // An array class has a public `clone` (JLS 10.7).
-        if member.is(PUBLIC) || named.component().is_some() && member.name == b"clone" {
+        if member.is(PUBLIC) || member.is_array_clone(named) {
             return Ok(());
         }
         if member.is(PRIVATE) {

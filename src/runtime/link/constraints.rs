@@ -44,7 +44,7 @@ impl<'w> Linker<'w> {
     }
 
     /// Makes a class's loader agree with a member's on every name in the member's descriptor.
-    pub(super) fn constrain(
+    pub fn constrain(
         &self,
         member: Member<'w>,
         other: &'w Class<'w>,

@@ -52,7 +52,7 @@ pub(super) fn maximally_specific<'w>(
     all.iter().filter(|method| !hidden(method)).copied().collect()
 }
 
-fn superinterface_methods<'w>(
+pub(super) fn superinterface_methods<'w>(
     class: &'w Class<'w>,
     name: &[u8],
     descriptor: &[u8],

@@ -3,11 +3,13 @@
 mod access;
 mod constraints;
 mod delegate;
+mod handles;
 mod load;
 mod lookup;
 mod prepare;
 mod resolve;
 mod select;
+mod tables;
 
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -15,6 +17,7 @@ use foldhash::HashMap;
 use typed_arena::Arena;
 
 pub(super) use delegate::{Answer, Loader};
+pub(super) use handles::{Handle, MethodType};
 pub(super) use resolve::Resolved;
 
 use super::class::Class;

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use super::Linker;
 use super::load::Scope;
-use super::select::{Selection, overrider, selection};
+use super::select::{Selection, selection};
 use crate::classfile::Tag;
 use crate::rules::{Arbiter, Deviation, Rule};
 use crate::runtime::choice::Policy;
-use crate::runtime::class::{Class, Kind};
+use crate::runtime::class::{Class, Kind, Member};
 use crate::runtime::failure::Failure;
 use crate::verify::{Derived, Verifier};
 
@@ -110,17 +110,22 @@ impl<'w> Linker<'w> {
         }
         let inherited = supertypes.flat_map(Class::methods).filter(|method| method.is_virtual());
         for method in inherited {
-            let stand_in = match overrider(class, method) {
-                Some(own) if own.class == class => own,
-                _ if !method.class.is_interface() => continue,
-                _ => match selection(class, method)? {
-                    Selection::One(selected) => selected,
-                    Selection::None | Selection::Conflict(..) => continue,
-                },
-            };
-            self.constrain(method, stand_in.class, Rule::CONSTRAINT_PREPARATION)
+            self.constrain_stand_in(class, method)
                 .map_err(|failure| failure.placed(|fault| fault.in_class(&class.name)))?;
         }
         Ok(())
+    }
+
+    /// Makes an inherited method agree with the one that overrides it, or is selected for it.
+    fn constrain_stand_in(&self, class: &'w Class<'w>, method: Member<'w>) -> Result<(), Failure> {
+        let of_interface = method.class.is_interface();
+        let stand_in = match selection(class, method)? {
+            Selection::One(selected) if of_interface || selected.class == class => Some(selected),
+            _ => None,
+        };
+        if of_interface && self.constrain_by_tables(class, method, stand_in)? {
+            return Ok(());
+        }
+        stand_in.map_or(Ok(()), |it| self.constrain(method, it.class, Rule::CONSTRAINT_PREPARATION))
     }
 }

@@ -1,6 +1,7 @@
 //! Resolving references to classes, fields and methods (JVMS 5.4.3), with the linking checks of
 //! the instructions that use them (6.5).
 
+use super::constraints::constrained_names;
 use super::{Linker, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, PRIVATE, STATIC};
 use crate::classfile::{MemberRef, Op, Tag};
@@ -90,28 +91,56 @@ impl<'w> Linker<'w> {
     /// Resolves a Fieldref, Methodref or InterfaceMethodref constant.
     pub fn resolve_member(&self, from: &'w Class<'w>, index: u16) -> Result<Resolved<'w>, Failure> {
         let Reference { class, member } = self.once(from, index, || {
-            let reference = from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
-            let class = self.resolve_class(from, reference.class_index)?;
-            check_kind(reference.tag, class)?;
-            Ok(Reference { class, member: Some(self.resolve_in(from, class, reference)?) })
+            let Resolved { named, member } = self.resolve_afresh(from, index, |_| false)?;
+            Ok(Reference { class: named, member: Some(member) })
         })?;
         Ok(Resolved { named: class, member: member.ok_or_else(Stop::unverified)? })
     }
 
-    /// Lookup, access control and loading constraints.
-    fn resolve_in(
+    /// The same, for a use in which a dialect lets some rules be broken.
+    pub(super) fn resolve_waiving(
         &self,
         from: &'w Class<'w>,
-        named: &'w Class<'w>,
-        MemberRef { tag, name, descriptor, .. }: MemberRef,
-    ) -> Result<Member<'w>, Failure> {
+        index: u16,
+        waives: impl Fn(Rule) -> bool,
+    ) -> Result<Resolved<'w>, Failure> {
+        self.resolve_member(from, index).or_else(|failure| match failure.linkage_fault() {
+            Some(fault) if waives(fault.rule) => self.resolve_afresh(from, index, &waives),
+            _ => Err(failure),
+        })
+    }
+
+    /// 5.4.3.2 to 5.4.3.4
+    fn resolve_afresh(
+        &self,
+        from: &'w Class<'w>,
+        index: u16,
+        waives: impl Fn(Rule) -> bool,
+    ) -> Result<Resolved<'w>, Failure> {
+        let unless_waived = |check: Result<(), Failure>| match check {
+            Err(Failure::Broken(fault)) if waives(fault.rule) => Ok(()),
+            check => check,
+        };
+        let MemberRef { tag, class_index, name, descriptor, .. } =
+            from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
+        let named = self.resolve_class(from, class_index)?;
+        unless_waived(check_kind(tag, named))?;
         let member = match tag {
             Tag::Fieldref => lookup::field(named, name, descriptor)?,
             _ => self.look_up_method(named, name, descriptor)?,
         };
-        self.check_member_access(from, named, member)?;
-        self.constrain(member, from, Rule::CONSTRAINT_RESOLUTION)?;
-        Ok(member)
+        unless_waived(self.check_member_access(from, named, member))?;
+        if tag != Tag::Fieldref || !self.constrains_late(member, from) {
+            self.constrain(member, from, Rule::CONSTRAINT_RESOLUTION)?;
+        }
+        Ok(Resolved { named, member })
+    }
+
+    /// Whether the constraints for a field are left for the instruction to impose.
+    pub fn constrains_late(&self, field: Member<'w>, from: &'w Class<'w>) -> bool {
+        field.class.loader != from.loader
+            && constrained_names(field.descriptor).next().is_some()
+            && self.referee.deviates(Deviation::FIELD_CONSTRAINED_LAST)
     }
 
     /// Resolves the operand of `new`.
@@ -158,14 +187,9 @@ impl<'w> Linker<'w> {
         op: Op,
         index: u16,
     ) -> Result<Resolved<'w>, Failure> {
-        let resolved = match self.resolve_member(from, index) {
-            Err(failure) if self.ignores_kind(op, &failure) => {
-                let reference = from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
-                let named = self.resolve_class(from, reference.class_index)?;
-                Resolved { named, member: self.resolve_in(from, named, reference)? }
-            }
-            result => result?,
-        };
+        let resolved = self.resolve_waiving(from, index, |rule| {
+            matches!(op, Op::Invokestatic | Op::Invokespecial) && self.ignores_kind(rule)
+        })?;
         let Resolved { named, member: method } = resolved;
         if method.is_constructor() && method.class != named {
             broken!(RESOLVE_INHERITED_CONSTRUCTOR, "{named} does not inherit {method}");
@@ -179,16 +203,17 @@ impl<'w> Linker<'w> {
         Ok(resolved)
     }
 
-    fn ignores_kind(&self, op: Op, failure: &Failure) -> bool {
-        let kinds = [Rule::RESOLVE_METHOD_IN_INTERFACE, Rule::RESOLVE_INTERFACE_METHOD_IN_CLASS];
-        matches!(op, Op::Invokestatic | Op::Invokespecial)
-            && failure.linkage_fault().is_some_and(|fault| kinds.contains(&fault.rule))
-            && self.referee.deviates(Deviation::METHOD_KIND_IGNORED)
+    pub(super) fn ignores_kind(&self, broken: Rule) -> bool {
+        KIND_RULES.contains(&broken) && self.referee.deviates(Deviation::METHOD_KIND_IGNORED)
     }
 }
 
+/// The rules of [`check_kind`].
+pub(super) const KIND_RULES: [Rule; 2] =
+    [Rule::RESOLVE_METHOD_IN_INTERFACE, Rule::RESOLVE_INTERFACE_METHOD_IN_CLASS];
+
 /// 5.4.3.3 and 5.4.3.4, step 1
-fn check_kind(tag: Tag, class: &Class) -> Result<(), Failure> {
+pub(super) fn check_kind(tag: Tag, class: &Class) -> Result<(), Failure> {
     match (tag, class.is_interface()) {
         (Tag::Methodref, true) => broken!(RESOLVE_METHOD_IN_INTERFACE, "{class} is an interface"),
         (Tag::InterfaceMethodref, false) => {

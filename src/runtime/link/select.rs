@@ -9,6 +9,7 @@ use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::verify::Fault;
 
+#[derive(Clone, Copy)]
 pub(super) enum Selection<'w> {
     One(Member<'w>),
     None,
@@ -17,24 +18,38 @@ pub(super) enum Selection<'w> {
 }
 
 /// The nearest method of a class or its superclasses that can override a method (5.4.5).
-pub(super) fn overrider<'w>(class: &'w Class<'w>, method: Member<'w>) -> Option<Member<'w>> {
-    let mut namesakes =
-        class.lineage().filter_map(|it| method.namesake_in(it)).filter(Member::is_virtual);
+fn overrider<'w>(class: &'w Class<'w>, method: Member<'w>) -> Option<Member<'w>> {
     if method.is(PUBLIC | PROTECTED) {
-        return namesakes.next();
+        return namesakes(class, method).next();
     }
-    // Overriding is transitive, so it is followed downwards from the method itself.
-    let below: Vec<_> = namesakes.take_while(|it| it.class != method.class).collect();
+    last_overrider(class, method, |_| true)
+}
+
+/// Follows overriding down from a method to a class. A method that is not `transitive` is compared
+/// only with the nearest one above it that has overridden the first.
+fn last_overrider<'w>(
+    class: &'w Class<'w>,
+    method: Member<'w>,
+    transitive: impl Fn(Member<'w>) -> bool,
+) -> Option<Member<'w>> {
+    let below: Vec<_> =
+        namesakes(class, method).take_while(|it| it.class != method.class).collect();
     let mut chain = vec![method];
     for candidate in below.into_iter().rev() {
-        let reaches = |above: &Member<'w>| {
-            above.is(PUBLIC | PROTECTED) || above.class.shares_package_with(candidate.class)
-        };
-        if chain.iter().any(reaches) {
+        let mut above =
+            chain.iter().rev().take(if transitive(candidate) { chain.len() } else { 1 });
+        if above
+            .any(|it| it.is(PUBLIC | PROTECTED) || it.class.shares_package_with(candidate.class))
+        {
             chain.push(candidate);
         }
     }
     chain.pop()
+}
+
+/// The methods of a class and its superclasses that might override a method, nearest first.
+fn namesakes<'w>(class: &'w Class<'w>, method: Member<'w>) -> impl Iterator<Item = Member<'w>> {
+    class.lineage().filter_map(move |it| method.namesake_in(it)).filter(Member::is_virtual)
 }
 
 /// 5.4.6
@@ -66,13 +81,25 @@ impl<'w> Linker<'w> {
         op: Op,
         from: &'w Class<'w>,
         resolved: Resolved<'w>,
-        receiver: &'w Class<'w>,
+        receiver: Option<&'w Class<'w>>,
     ) -> Result<Member<'w>, Failure> {
+        let Some(receiver) = receiver else {
+            if op == Op::Invokespecial
+                && let Some(method) = self.abstract_special(from, resolved)?
+                && self.referee.deviates(Deviation::SPECIAL_ABSTRACT_FIRST)
+            {
+                broken!(SELECT_ABSTRACT, "{method} is abstract");
+            }
+            broken!(EXEC_NULL, "the receiver is null");
+        };
         let selection = match op {
             Op::Invokespecial if resolved.member.is_constructor() => return Ok(resolved.member),
-            Op::Invokespecial => self.select_special(from, resolved, receiver)?,
+            Op::Invokespecial => {
+                self.check_special_receiver(from, receiver)?;
+                self.select_special(from, resolved)?
+            }
             Op::Invokeinterface => self.select_interface(resolved, receiver)?,
-            _ => selection(receiver, resolved.member)?,
+            _ => self.select_virtual(resolved.member, receiver)?,
         };
         let resolved = resolved.member;
         match selection {
@@ -101,6 +128,27 @@ impl<'w> Linker<'w> {
         }
     }
 
+    /// 6.5 invokevirtual
+    fn select_virtual(
+        &self,
+        resolved: Member<'w>,
+        receiver: &'w Class<'w>,
+    ) -> Result<Selection<'w>, Stop> {
+        let selection = selection(receiver, resolved)?;
+        let narrow = Deviation::OLD_OVERRIDE_NEAREST_ONLY;
+        if let Selection::One(selected) = selection
+            && selected.class != resolved.class
+            && !selected.class.is_interface()
+            && self.referee.arbiter.dialect.has(narrow)
+            && let Some(other) = last_overrider(receiver, resolved, |it| it.class.major() > 50)
+            && other.class != selected.class
+            && self.referee.deviates(narrow)
+        {
+            return Ok(Selection::One(other));
+        }
+        Ok(selection)
+    }
+
     /// 6.5 invokeinterface
     fn select_interface(
         &self,
@@ -116,7 +164,7 @@ impl<'w> Linker<'w> {
             Some(method) => Selection::One(method),
             None => selection(receiver, member)?,
         };
-        match selected {
+        match self.confused_by_namesake(receiver, member, selected)? {
             Selection::One(method) if !method.is(PUBLIC) && !member.is(PRIVATE) => {
                 broken!(SELECT_NOT_PUBLIC, "{method} is not public")
             }
@@ -124,13 +172,11 @@ impl<'w> Linker<'w> {
         }
     }
 
-    /// 6.5 invokespecial. Every class counts as having ACC_SUPER (4.1).
-    fn select_special(
+    fn check_special_receiver(
         &self,
         from: &'w Class<'w>,
-        Resolved { named, member }: Resolved<'w>,
         receiver: &'w Class<'w>,
-    ) -> Result<Selection<'w>, Failure> {
+    ) -> Result<(), Failure> {
         if from.is_interface()
             && !receiver.is_subtype_of(from)
             && self.referee.deviates(Deviation::SPECIAL_RECEIVER_CHECKED)
@@ -139,14 +185,27 @@ impl<'w> Linker<'w> {
             let fault = Fault::new(Rule::SELECT_NOT_IMPLEMENTED, message);
             return Err(fault.with_error(ErrorClass::IllegalAccessError).into());
         }
-        let superclass = from.superclass.filter(|it| !named.is_interface() && it.extends(named));
-        if superclass.is_some() {
+        Ok(())
+    }
+
+    /// 6.5 invokespecial
+    pub(super) fn select_special(
+        &self,
+        from: &'w Class<'w>,
+        Resolved { named, member }: Resolved<'w>,
+    ) -> Result<Selection<'w>, Stop> {
+        if named != from && !named.is_interface() {
             self.referee.note(Rule::SELECT_SPECIAL);
         }
-        let start = superclass.unwrap_or(named);
+        let start = special_start(from, named);
         match in_lineage(start, member.name, member.descriptor, |it| !it.is(STATIC)) {
             Some(method) => Ok(Selection::One(method)),
-            None => Ok(default_method(start, member)?),
+            None => default_method(start, member),
         }
     }
+}
+
+/// Where the search of `invokespecial` starts. Every class counts as having ACC_SUPER (4.1).
+pub(super) fn special_start<'w>(from: &'w Class<'w>, named: &'w Class<'w>) -> &'w Class<'w> {
+    from.superclass.filter(|it| !named.is_interface() && it.extends(named)).unwrap_or(named)
 }

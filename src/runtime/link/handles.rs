@@ -1,0 +1,291 @@
+//! Resolving method types and method handles (JVMS 5.4.3.5).
+
+use std::fmt;
+
+use super::resolve::{KIND_RULES, check_kind};
+use super::select::Selection;
+use super::{Linker, Resolved};
+use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, STATIC, VARARGS};
+use crate::classfile::{MemberRef, Op, descriptor};
+use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::runtime::choice::Policy;
+use crate::runtime::class::{Class, Member};
+use crate::runtime::failure::{Failure, Stop, broken};
+use crate::verify::Fault;
+
+/// What a `java.lang.invoke.MethodType` stands for.
+#[derive(Clone, PartialEq)]
+pub(in crate::runtime) struct MethodType<'w> {
+    pub parameters: Vec<&'w Class<'w>>,
+    pub result: &'w Class<'w>,
+}
+
+impl<'w> MethodType<'w> {
+    pub fn classes(&self) -> impl Iterator<Item = &'w Class<'w>> {
+        self.parameters.iter().copied().chain([self.result])
+    }
+}
+
+impl fmt::Display for MethodType<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<_> = self.parameters.iter().map(|it| it.name.to_string()).collect();
+        write!(f, "({}){}", parameters.join(", "), self.result.name)
+    }
+}
+
+/// What a `java.lang.invoke.MethodHandle` stands for.
+pub(in crate::runtime) struct Handle<'w> {
+    /// Its bytecode behavior. `new` stands for REF_newInvokeSpecial.
+    pub behavior: Op,
+    pub target: Resolved<'w>,
+    /// The class whose constant it is.
+    pub owner: &'w Class<'w>,
+    pub method_type: MethodType<'w>,
+    pub variable_arity: bool,
+}
+
+impl Handle<'_> {
+    /// Whether invoking it initializes the class of its member (5.5).
+    pub fn initializes(&self) -> bool {
+        !has_receiver(self.behavior)
+    }
+}
+
+/// Table 5.4.3.5-A, from kind 1.
+const BEHAVIORS: [Op; 9] = [
+    Op::Getfield,
+    Op::Getstatic,
+    Op::Putfield,
+    Op::Putstatic,
+    Op::Invokevirtual,
+    Op::Invokestatic,
+    Op::Invokespecial,
+    Op::New,
+    Op::Invokeinterface,
+];
+
+fn is_static(behavior: Op) -> bool {
+    matches!(behavior, Op::Getstatic | Op::Putstatic | Op::Invokestatic)
+}
+
+fn has_receiver(behavior: Op) -> bool {
+    !is_static(behavior) && behavior != Op::New
+}
+
+impl<'w> Linker<'w> {
+    /// Resolves the classes of a method descriptor, or of a field descriptor as a result.
+    pub fn resolve_method_type(
+        &self,
+        from: &'w Class<'w>,
+        text: &[u8],
+    ) -> Result<MethodType<'w>, Failure> {
+        let resolve = |descriptor| self.resolve_type(from, descriptor);
+        if !text.starts_with(b"(") {
+            return Ok(MethodType { parameters: Vec::new(), result: resolve(text)? });
+        }
+        let mut types = descriptor::parameters(text);
+        let parameters = types.by_ref().map(resolve).collect::<Result<_, _>>()?;
+        Ok(MethodType { parameters, result: resolve(types.result())? })
+    }
+
+    /// Resolves a handle of a reference kind for the member at an index of the constant pool.
+    pub fn resolve_handle(
+        &self,
+        owner: &'w Class<'w>,
+        kind: u8,
+        index: u16,
+    ) -> Result<Handle<'w>, Failure> {
+        let behavior = BEHAVIORS.get(usize::from(kind).wrapping_sub(1));
+        let behavior = *behavior.ok_or_else(Stop::unverified)?;
+        let reference = owner.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
+        let named = self.resolve_class(owner, reference.class_index)?;
+
+        let by_lookup = Deviation::HANDLE_LOOKED_UP;
+        if self.referee.arbiter.dialect.has(by_lookup) {
+            let types = self.resolve_method_type(owner, reference.descriptor);
+            types.inspect_err(|_| _ = self.referee.deviates(by_lookup))?;
+        }
+        let target = self.handle_target(behavior, owner, named, reference, index);
+        let target = target.map_err(|failure| match failure.linkage_fault() {
+            Some(fault) if is_hidden_by_lookup(fault) && self.referee.deviates(by_lookup) => {
+                fault.clone().with_error(ErrorClass::IllegalAccessError).into()
+            }
+            _ => failure,
+        })?;
+        self.check_behavior(behavior, owner, target)?;
+
+        // Table 5.4.3.5-B
+        let member = target.member;
+        let mut method_type = self.resolve_method_type(owner, member.descriptor)?;
+        let variable_arity = member.descriptor.starts_with(b"(") && member.is(VARARGS);
+        if variable_arity && method_type.parameters.last().is_none_or(|it| it.component().is_none())
+        {
+            let message = format_args!("{member} has variable arity, but takes no array last");
+            let fault = Fault::new(Rule::RESOLVE_METHOD_HANDLE, message);
+            return Err(Failure::Broken(
+                match self.referee.deviates(Deviation::HANDLE_ARITY_ACCESS) {
+                    true => fault,
+                    false => fault.with_error(ErrorClass::IncompatibleClassChangeError),
+                },
+            ));
+        }
+        match behavior {
+            Op::Putfield | Op::Putstatic => {
+                method_type.parameters.push(method_type.result);
+                method_type.result = self.primitive(b'V');
+            }
+            Op::New => method_type.result = named,
+            _ => {}
+        }
+        if has_receiver(behavior) {
+            method_type.parameters.insert(0, self.receiver_type(behavior, owner, target));
+        }
+        Ok(Handle { behavior, target, owner, method_type, variable_arity })
+    }
+
+    /// Step 1
+    fn handle_target(
+        &self,
+        behavior: Op,
+        owner: &'w Class<'w>,
+        named: &'w Class<'w>,
+        reference: MemberRef,
+        index: u16,
+    ) -> Result<Resolved<'w>, Failure> {
+        let linkable = self.referee.before(9) || check_kind(reference.tag, named).is_ok();
+        if linkable && named.is_derived() && !self.referee.has(Policy::LazyHandles) {
+            self.link(named)?;
+        }
+        let target = self.resolve_waiving(owner, index, |rule| match behavior {
+            Op::Invokestatic | Op::Invokespecial => self.ignores_kind(rule),
+            Op::New => {
+                KIND_RULES.contains(&rule) && self.referee.deviates(Deviation::HANDLE_LOOKED_UP)
+            }
+            Op::Getfield | Op::Putfield => {
+                rule == Rule::ACCESS_PROTECTED && self.referee.deviates(Deviation::HANDLE_NARROWED)
+            }
+            _ => false,
+        })?;
+        if target.member.is_polymorphic() {
+            let what = format_args!("a method handle for {}", target.member);
+            return Err(Stop::unsupported(what).into());
+        }
+        self.constrain(target.member, owner, Rule::CONSTRAINT_RESOLUTION)?;
+        Ok(target)
+    }
+
+    /// Step 2
+    fn check_behavior(
+        &self,
+        behavior: Op,
+        owner: &'w Class<'w>,
+        target: Resolved<'w>,
+    ) -> Result<(), Failure> {
+        use ErrorClass::{IncompatibleClassChangeError, NoSuchMethodError};
+        let Resolved { named, member } = target;
+        let deviates = |deviation| self.referee.deviates(deviation);
+        let refusal = |why: &str| {
+            let message = format_args!("{owner} can have no {behavior} handle for {member}: {why}");
+            Fault::new(Rule::RESOLVE_METHOD_HANDLE, message)
+        };
+        let refuse = |why| Err(refusal(why).into());
+        let refuse_as = |why, deviation, error| match deviates(deviation) {
+            true => Err(refusal(why).with_error(error).into()),
+            false => refuse(why),
+        };
+        let protected = is_protected_from(member, owner, named);
+        match behavior {
+            _ if member.is(STATIC) != is_static(behavior) => {
+                let why = if member.is(STATIC) { "it is static" } else { "it is not static" };
+                match member.descriptor.starts_with(b"(") {
+                    true => refuse_as(
+                        why,
+                        Deviation::HANDLE_STATIC_MISMATCH,
+                        IncompatibleClassChangeError,
+                    ),
+                    false => refuse(why),
+                }
+            }
+            Op::New if member.class != named => {
+                let deviation = Deviation::HANDLE_INHERITED_CONSTRUCTOR;
+                refuse_as("a constructor is not inherited", deviation, NoSuchMethodError)
+            }
+            Op::New if protected => refuse("it is protected"),
+            Op::Putfield | Op::Putstatic if member.is(FINAL) => refuse("it is final"),
+            Op::Getfield | Op::Putfield | Op::Invokevirtual
+                if protected && !named.extends(owner) =>
+            {
+                match owner.extends(member.class) && deviates(Deviation::HANDLE_NARROWED) {
+                    true => Ok(()),
+                    false => refuse("it is protected"),
+                }
+            }
+            Op::Getstatic | Op::Putstatic | Op::Invokestatic
+                if protected
+                    && !named.extends(owner)
+                    && !owner.extends(named)
+                    && deviates(Deviation::HANDLE_PROTECTED_STATIC) =>
+            {
+                refuse("it is protected, and named through an unrelated class")
+            }
+            Op::Invokespecial => {
+                let near = owner.extends(named) || owner.interfaces.contains(&named);
+                let inherited = !named.is_interface() && owner.is_subtype_of(member.class);
+                match near || inherited && deviates(Deviation::HANDLE_NARROWED) {
+                    true => self.check_special_target(owner, target),
+                    false => refuse("its class is not a superclass or direct superinterface"),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_special_target(
+        &self,
+        owner: &'w Class<'w>,
+        target: Resolved<'w>,
+    ) -> Result<(), Failure> {
+        let early = Deviation::HANDLE_SPECIAL_SELECTED;
+        if !self.referee.arbiter.dialect.has(early) {
+            return Ok(());
+        }
+        if let Some(method) = self.abstract_special(owner, target)?
+            && self.referee.deviates(early)
+        {
+            broken!(SELECT_ABSTRACT, "{method} is abstract");
+        }
+        match self.select_special(owner, target)? {
+            Selection::One(method) if !method.is(ABSTRACT) => {
+                let access = self.check_member_access(owner, owner, method);
+                access.inspect_err(|_| _ = self.referee.deviates(early))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn receiver_type(
+        &self,
+        behavior: Op,
+        owner: &'w Class<'w>,
+        target: Resolved<'w>,
+    ) -> &'w Class<'w> {
+        let Resolved { named, member } = target;
+        let restricted = behavior == Op::Invokespecial || is_protected_from(member, owner, named);
+        let narrow_enough = named == owner || named.extends(owner) && !self.referee.before(9);
+        match restricted && !narrow_enough && self.referee.deviates(Deviation::HANDLE_NARROWED) {
+            true => owner,
+            false => named,
+        }
+    }
+}
+
+/// Whether a member is protected, and declared in another run-time package than a class.
+fn is_protected_from<'w>(member: Member<'w>, from: &'w Class<'w>, named: &'w Class<'w>) -> bool {
+    member.is(PROTECTED) && !member.class.shares_package_with(from) && !member.is_array_clone(named)
+}
+
+/// Whether a look-up through the class library reports an error as a lack of access.
+fn is_hidden_by_lookup(fault: &Fault) -> bool {
+    use ErrorClass::{IllegalAccessError, NoSuchFieldError, NoSuchMethodError};
+    !matches!(fault.error, IllegalAccessError | NoSuchFieldError | NoSuchMethodError)
+}
