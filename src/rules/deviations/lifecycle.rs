@@ -34,7 +34,7 @@ deviations! {
     HANDLE_SPECIAL_SELECTED "handle-special-selected" "5.4.3.5" [8]
         "An `invokespecial` handle fails to resolve if the method that it would run is abstract or inaccessible.";
     HANDLE_ABSTRACT_NEW "handle-abstract-new" "5.4.3.5" [8]
-        "A handle for the constructor of an abstract class initializes the class, and throws InstantiationException.";
+        "A handle for the constructor of an abstract class throws InstantiationException, not InstantiationError.";
 
     LOOKUP_CHECKED_LAST "lookup-checked-last" "5.4.3.6" [11]
         "A dynamic constant's type and arguments are resolved before its bootstrap method is required to take a Lookup.";

@@ -66,8 +66,10 @@ impl<'w> Thread<'_, 'w> {
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
         let &Handle { behavior, target, owner, .. } = handle;
-        let uninstantiable = behavior == Op::New && target.named.is(ABSTRACT);
-        if uninstantiable && !self.referee.deviates(Deviation::HANDLE_ABSTRACT_NEW) {
+        if behavior == Op::New && target.named.is(ABSTRACT) {
+            if self.referee.deviates(Deviation::HANDLE_ABSTRACT_NEW) {
+                return self.machine.throw(library::INSTANTIATION_EXCEPTION);
+            }
             broken!(RESOLVE_ABSTRACT_NEW, "{} is abstract", target.named);
         }
         if handle.initializes() {
@@ -77,7 +79,6 @@ impl<'w> Thread<'_, 'w> {
             Op::Getfield | Op::Getstatic | Op::Putfield | Op::Putstatic => {
                 self.access_field(behavior, target.member, arguments)
             }
-            Op::New if uninstantiable => self.machine.throw(library::INSTANTIATION_EXCEPTION),
             Op::New => {
                 let object = Value::from(self.machine.instance(target.named)?);
                 self.call(target.member, &[&[object], arguments].concat())?;

@@ -76,7 +76,8 @@ impl<'w> Linker<'w> {
             return Ok(());
         };
         let holder = match selection(superclass, first)? {
-            Selection::One(inherited) => inherited.class,
+            Selection::One(inherited) if inherited.class.is_interface() => inherited.class,
+            Selection::One(_) => return Ok(()),
             _ if !gets_stubs(superclass) => first.class,
             _ if superclass.loader != method.class.loader
                 && self.referee.deviates(Deviation::STUB_OVERRIDDEN) =>
@@ -134,7 +135,9 @@ impl<'w> Linker<'w> {
             stub @ (Selection::None | Selection::Conflict(..))
                 if gets_stubs(receiver) && deviates(Deviation::STUB_OR_NAMESAKE) =>
             {
-                [stub, Selection::None, selected][self.referee.choose(3)]
+                // A nearer stub is found first. Within one class, the order varies from run to run.
+                let first = if relisted && namesake.class != receiver { 0 } else { 2 };
+                [stub, Selection::None, selected][(first + self.referee.choose(3)) % 3]
             }
             _ => selected,
         })
