@@ -13,6 +13,7 @@ use std::hash::BuildHasher;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 pub(super) use record::RecordSearch;
+pub use structure::tidy;
 
 use super::{Choices, Record};
 use crate::case::Case;
@@ -36,7 +37,9 @@ pub fn record(
             search.accept();
         }
     }
-    search.current().clone()
+    let mut case = search.current().clone();
+    tidy(&mut case);
+    case
 }
 
 /// Removes and simplifies parts of a failing case until no single edit keeps it failing.

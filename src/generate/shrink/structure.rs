@@ -34,7 +34,6 @@ const PASSES: &[(Pass, &[usize])] = &[
 ];
 
 pub fn reduce(mut best: Case, mut still_fails: impl FnMut(&Case) -> bool) -> Case {
-    let tidy = |case: &mut Case| classes(case).for_each(code::tidy_labels);
     tidy(&mut best);
     let mut tried = Tried::default();
     let mut improved = true;
@@ -58,6 +57,12 @@ pub fn reduce(mut best: Case, mut still_fails: impl FnMut(&Case) -> bool) -> Cas
         }
     }
     best
+}
+
+/// Makes a case easier to read, and leaves its class files as they are: drops the labels that
+/// nothing uses, and numbers the others in order.
+pub fn tidy(case: &mut Case) {
+    classes(case).for_each(code::tidy_labels);
 }
 
 fn classes(case: &mut Case) -> impl Iterator<Item = &mut Class> {

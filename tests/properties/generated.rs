@@ -1,0 +1,48 @@
+//! What holds of every generated case.
+
+use classcheck::case::text::{parse, print};
+use classcheck::generate::faces::Cases;
+use classcheck::generate::shrink;
+use classcheck::oracle;
+use classcheck::rules::Release;
+use proptest::prelude::*;
+
+use super::{numbered, runner};
+
+#[test]
+fn the_reference_does_what_the_generator_intends() {
+    for release in [8, 17, 25].map(Release) {
+        let mut cases = Cases::default();
+        cases.0.release = release;
+        let result = runner(1000).run(&cases, |case| {
+            prop_assert_eq!(oracle::check_reference(&case, release).err(), None);
+            Ok(())
+        });
+        result.unwrap_or_else(|error| panic!("release {release}: {error}"));
+    }
+}
+
+#[test]
+fn the_text_of_a_case_gives_the_same_case() {
+    let result = runner(2000).run(&Cases::default(), |case| {
+        let text = print(&case);
+        let mut parsed = parse(&text)?;
+        prop_assert!(parsed.assemble()?.bytes == case.assemble()?.bytes);
+        prop_assert_eq!((&parsed.loaders, &parsed.steps), (&case.loaders, &case.steps));
+        prop_assert_eq!(print(&parsed), text);
+        shrink::tidy(&mut parsed);
+        prop_assert!(parsed.assemble()?.bytes == case.assemble()?.bytes);
+        Ok(())
+    });
+    result.unwrap_or_else(|error| panic!("{error}"));
+}
+
+#[test]
+fn a_case_depends_only_on_the_seed_and_its_number() {
+    let forwards: Vec<_> = (0..200).map(|number| numbered(7, number)).collect();
+    let backwards =
+        std::thread::spawn(|| (0..200).rev().map(|n| numbered(7, n)).collect::<Vec<_>>());
+    assert!(forwards.iter().eq(backwards.join().unwrap().iter().rev()));
+    let shared = (0..200).filter(|&number| numbered(8, number) == forwards[number as usize]);
+    assert!(shared.count() < 10, "neighbouring seeds give the same cases");
+}
