@@ -1,0 +1,6 @@
+//! Any bytes as the choices of the generator.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|case: classcheck::generate::faces::Generated| {
+    classcheck_fuzz::generated(&case)
+});
