@@ -3,8 +3,8 @@
 use super::library;
 use super::member::{Kind, Reference, Signature, array_of, class_name};
 use super::world::Name;
-use crate::classfile::model::{Const, Insn};
-use crate::classfile::{Op, Text};
+use crate::classfile::model::{Const, Insn, RawEntry};
+use crate::classfile::{Op, Tag, Text};
 
 /// A statement.
 #[derive(Clone, Debug)]
@@ -32,6 +32,11 @@ impl Action {
     /// The action, logging whatever it throws.
     pub fn guarded(self) -> Action {
         Action::Try(Box::new(self), vec![library::THROWABLE])
+    }
+
+    /// Whether it throws a new Throwable of the platform, and does nothing else.
+    pub fn only_throws(&self) -> bool {
+        matches!(self, Action::Throw(Expr::Use(new, ..)) if library::is_throwable(new.class.as_bytes()))
     }
 
     pub fn may_throw(&self) -> bool {
@@ -134,6 +139,13 @@ impl Expr {
     /// An array of a class, with this expression as its length.
     pub fn new_array(self, component: Name) -> Expr {
         let insn = Insn::Const(Op::Anewarray, Const::Class(Text::literal(component)));
+        Expr::Apply(insn, vec![self], array_of(component, 1))
+    }
+
+    /// The same through a second entry of the pool, which is resolved on its own.
+    pub fn new_array_by_duplicate(self, component: Name) -> Expr {
+        let entry = RawEntry { tag: Tag::Class as u8, operands: vec![Const::utf8(component)] };
+        let insn = Insn::Const(Op::Anewarray, Const::Raw(entry.into()));
         Expr::Apply(insn, vec![self], array_of(component, 1))
     }
 

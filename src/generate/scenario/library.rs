@@ -35,8 +35,11 @@ pub const ERRORS: &[Name] = &[
     "java/lang/IncompatibleClassChangeError",
 ];
 
-/// The one public method of Object that a class can override and whose result is predictable.
-pub const EQUALS: Signature = Signature::new("equals", "(Ljava/lang/Object;)Z");
+pub const CLONE: Signature = Signature::new("clone", "()Ljava/lang/Object;");
+
+/// A public, a protected and a final method of Object, all with predictable results.
+pub const OBJECT_METHODS: [Signature; 3] =
+    [Signature::new("equals", "(Ljava/lang/Object;)Z"), CLONE, Signature::new("notify", "()V")];
 
 pub fn is_throwable(name: &[u8]) -> bool {
     EXCEPTIONS.iter().chain(ERRORS).any(|known| known.as_bytes() == name)

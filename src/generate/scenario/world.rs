@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::action::Action;
-use super::library::OBJECT;
+use super::library::{CLONE, OBJECT};
 use super::member::{Kind, Member, Reference, Signature};
 use crate::case::{Call, Loader, LoaderId, Request, Step};
 use crate::classfile::{Text, descriptor, flags};
@@ -29,6 +29,10 @@ pub struct Type {
     pub late: bool,
     /// The lowest version that it gets. Its contents may need a higher one.
     pub major: u16,
+    /// Whether it keeps a version too low for its nest or seal, which are then ignored.
+    pub outdated: bool,
+    /// Whether its file claims to be another class.
+    pub misnamed: bool,
     pub flags: u16,
     pub superclass: Name,
     pub interfaces: Vec<Name>,
@@ -58,6 +62,8 @@ impl Type {
             loaders: vec![loader],
             late: false,
             major,
+            outdated: false,
+            misnamed: false,
             flags: flags::PUBLIC | flags::SUPER,
             superclass: OBJECT,
             interfaces: Vec::new(),
@@ -256,16 +262,16 @@ impl World {
 
     /// Whether the protected check of 4.10.1.8 may apply to a reference in the code of a type.
     pub fn may_check_protected(&self, current: Id, reference: &Reference) -> bool {
-        let protects = |(_, holder): &(Id, &Type)| {
+        let named = || self.named(reference.class.as_bytes()).map(|(id, _)| id);
+        let protects = |holder: &Type| {
             holder.member(&reference.signature).is_some_and(|member| member.is(flags::PROTECTED))
                 && !holder.shares_package(&self[current])
         };
-        let mut holders = self.types.iter().enumerate().filter(protects);
-        reference.class != self[current].name
-            && holders.any(|(holder, _)| {
-                self.named(reference.class.as_bytes()).any(|(named, _)| {
-                    self.lineage(current).contains(named) && self.lineage(named).contains(holder)
-                })
-            })
+        let mut holders = (0..self.types.len()).filter(|&holder| protects(&self[holder]));
+        let inherited = reference.signature == CLONE
+            || holders.any(|holder| named().any(|id| self.lineage(id).contains(holder)));
+        inherited
+            && reference.class != self[current].name
+            && named().any(|id| self.lineage(current).contains(id))
     }
 }

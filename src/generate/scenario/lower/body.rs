@@ -87,12 +87,20 @@ impl<'a, 'w> Body<'a, 'w> {
             self.value(&Expr::Constant(Const::String(Text::literal(self.current.name))));
             self.emit(Probe::Begin.call(), 1, 0);
         }
+        // A handler reports the end of an initializer that is left unawares.
+        let (actions, throw) = match actions.split_last() {
+            Some((last, others)) if last.only_throws() => (others, Some(last)),
+            _ => (actions, None),
+        };
         let range = actions.iter().any(Action::may_throw).then(|| self.place());
         self.actions(actions);
         let range = range.map(|start| (start, self.place()));
         if self.reachable {
             self.mark(Probe::End.call());
-            self.mark(Insn::Op(Op::Return));
+            match throw {
+                Some(throw) => self.action(throw),
+                None => self.mark(Insn::Op(Op::Return)),
+            }
         }
         if let Some(range) = range {
             self.handler(range, Const::NONE);

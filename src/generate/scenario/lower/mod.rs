@@ -122,7 +122,9 @@ impl Writer<'_> {
 
         let mut attributes = Vec::new();
         let mut add = |since, name, contents| {
-            self.need(since);
+            if !source.outdated {
+                self.need(since);
+            }
             attributes.push(attribute(name, contents));
         };
         match &source.nest {
@@ -143,13 +145,14 @@ impl Writer<'_> {
                 code.insns.retain(|insn| !matches!(insn, model::Insn::Frame(_)));
             }
         }
+        let name = if source.misnamed { "Misnamed" } else { source.name };
         Class {
             super_class: class_constant(source.superclass),
             interfaces: source.interfaces.iter().copied().map(class_constant).collect(),
             fields,
             methods,
             attributes,
-            ..Class::new(unit.major, source.flags, Text::literal(source.name))
+            ..Class::new(unit.major, source.flags, Text::literal(name))
         }
     }
 

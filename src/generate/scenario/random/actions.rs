@@ -27,7 +27,7 @@ impl Level {
     pub fn of(method: &Signature) -> Level {
         match method.name {
             "m" => Level::Outer,
-            "n" | "equals" => Level::Inner,
+            "n" | "equals" | "clone" | "notify" => Level::Inner,
             "<init>" => Level::Constructor,
             _ => Level::Top,
         }
@@ -230,6 +230,7 @@ impl Draw<'_, '_> {
     /// A use of a class that does not initialize it.
     fn passive_use(&mut self, site: &Site) -> Expr {
         match self.choices.index(if self.swarm.reflective_code { 4 } else { 3 }) {
+            0 if self.odds(SOMETIMES) => Expr::int(1).new_array_by_duplicate(self.name(site)),
             0 => Expr::int(1).new_array(self.name(site)),
             1 => Expr::new_arrays(self.name(site), &[self.choices.index(2) as i32, 1]),
             2 => Expr::Null.cast(&self.reference_type(site)),

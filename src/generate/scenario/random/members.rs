@@ -43,8 +43,8 @@ impl Draw<'_, '_> {
                 name: ["f", "f", "g"][self.choices.index(3)],
                 descriptor: self.value_type(),
             }
-        } else if self.odds(1) {
-            library::EQUALS
+        } else if self.odds(RARELY) {
+            library::OBJECT_METHODS[self.choices.weighted(&[4, 3, 1])].clone()
         } else {
             let name = self.choices.pick(&["m", "m", "n"]);
             // A class in a descriptor is what makes a loading constraint.
@@ -54,7 +54,7 @@ impl Draw<'_, '_> {
             Signature::method(name, &parameter, &result)
         };
         let statics = if method { self.swarm.statics } else { 20 };
-        let is_static = signature != library::EQUALS && self.odds(statics);
+        let is_static = !library::OBJECT_METHODS.contains(&signature) && self.odds(statics);
         if self.families.iter().all(|family| family.signature != signature) {
             self.families.push(Family { signature, is_static });
         }

@@ -73,6 +73,8 @@ pub struct Swarm {
     pub declarations: Odds,
     /// That a name stands under a second loader.
     pub splits: Odds,
+    /// That a supertype is chosen with no regard to whether it can be one.
+    pub unfit: Odds,
     pub late: Odds,
     pub quirks: Odds,
     pub nests: Odds,
@@ -122,6 +124,8 @@ impl Swarm {
         let dynamic = calm && handles && choices.chance(1, 12);
         let major = usual_major(choices, config);
 
+        let faulty_hierarchy = choices.chance(1, 12);
+
         let mut rate = |open: bool, rates: &[Odds]| if open { *choices.pick(rates) } else { 0 };
         let swarm = Swarm {
             newest,
@@ -141,6 +145,7 @@ impl Swarm {
             statics: if calm { 12 } else { 20 },
             declarations: HALF,
             splits: rate(unruly, &[0, 5, 10]),
+            unfit: rate(faulty_hierarchy, &[1, 3, 12]),
             late: rate(unruly, &[0, 0, 0, 5]),
             quirks: rate(unruly, &[0, 0, 0, 14]),
             nests: rate(newest >= NESTS, &[0, 0, 0, 20]),

@@ -114,7 +114,9 @@ impl Draw<'_, '_> {
             added.loaders.extend(others.filter(|&other| other != loader));
         }
         added.late = !added.loaders.contains(&LoaderId::APP) && self.odds(self.swarm.late);
-        if self.odds(self.swarm.hidden / 4) {
+        added.misnamed = self.odds(self.swarm.unfit / 3);
+        added.outdated = self.odds(RARELY);
+        if self.odds(self.swarm.hidden / 4 + self.swarm.unfit) {
             added.flags &= !flags::PUBLIC;
         }
         if !added.is_interface() {
@@ -132,7 +134,7 @@ impl Draw<'_, '_> {
     }
 
     fn new_type(&mut self, loader: LoaderId) -> Type {
-        let prohibited = loader != LoaderId::APP && self.mistake() && self.odds(RARELY);
+        let prohibited = loader != LoaderId::APP && self.odds(self.swarm.unfit / 3);
         let package = if prohibited { PACKAGES.len() - 1 } else { self.package(loader) };
         let major = self.major();
         // Interfaces come early, so that classes can implement them.
@@ -155,7 +157,7 @@ impl Draw<'_, '_> {
     fn class_header(&mut self, class: &mut Type) {
         if self.odds(self.swarm.abstracts / 2) {
             class.flags |= flags::ABSTRACT;
-        } else if self.odds(self.swarm.finals / 2) {
+        } else if self.odds(self.swarm.finals / 2 + self.swarm.unfit) {
             class.flags |= flags::FINAL;
         }
         if self.odds(RARELY) {
@@ -176,7 +178,7 @@ impl Draw<'_, '_> {
 
     /// An earlier type for another to extend or implement.
     fn supertype(&mut self, subtype: &Type, interface: bool) -> Option<Name> {
-        let careless = self.mistake() && self.odds(4);
+        let careless = self.odds(self.swarm.unfit);
         if careless && self.odds(SOMETIMES) {
             let name = *self.choices.pick(&[MISSING, subtype.name]);
             return (!subtype.interfaces.contains(&name)).then_some(name);

@@ -19,7 +19,7 @@ fn number(s: &mut Stage, kind: u8) -> Expr {
         b'J' => Const::Long(s.pick(&[1, -1, -7, 65, 1 << 32, i64::MAX, i64::MIN])),
         b'F' => Const::Float((s.pick(&REALS) as f32).to_bits()),
         b'D' => Const::Double(s.pick(&REALS).to_bits()),
-        _ => Const::Integer(s.pick(&[2, -1, -7, 33, 0x1_8081, i32::MAX, i32::MIN])),
+        _ => Const::Integer(s.pick(&[3, -1, -7, 33, 0x1_8081, i32::MAX, i32::MIN])),
     })
 }
 
@@ -56,9 +56,8 @@ pub fn handler_order(s: &mut Stage) {
     let top = s.class("X");
     s[top].superclass = library::EXCEPTIONS[0];
     s.subclass("Y", top);
-    let candidates: [Name; 4] = ["X", "Y", library::ERRORS[0], library::EXCEPTIONS[0]];
-    let mut classes = vec![s.pick(&candidates), s.pick(&candidates)];
-    classes.insert(s.choices.index(3), "X");
+    let mut others = vec![library::ERRORS[0], "X", "Y", library::EXCEPTIONS[0]];
+    let classes = (0..3).map(|_| others.remove(s.choices.index(others.len()))).collect();
     let thrown = Action::throw(s.pick(&["Y", "X"]));
     let (main, risky) = (s.main(), s.side(thrown, Expr::int(1).log()));
     let call = s.world.entry_point(main, vec![Action::Try(Box::new(risky), classes)]);

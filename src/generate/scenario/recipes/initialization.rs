@@ -163,14 +163,16 @@ pub fn superinterface_order(s: &mut Stage) {
 }
 
 pub fn once(s: &mut Stage) {
-    let (first, other) = (reporting(s, "A"), reporting(s, "B"));
+    let first = reporting(s, "A");
+    let second = if s.defect { first } else { reporting(s, "B") };
     initialize(s, first);
-    initialize(s, s.side(first, other));
+    initialize(s, second);
 }
 
 pub fn recursive(s: &mut Stage) {
-    let (class, bystander) = (s.class("A"), s.class("C"));
-    let back = s.trigger(s.side(class, bystander));
+    let class = s.class("A");
+    let used = if s.defect { class } else { s.class("C") };
+    let back = s.trigger(used);
     // Its initializer uses it directly, or through that of another class.
     let onward = if s.flip() {
         let other = s.class("B");
@@ -221,14 +223,15 @@ pub fn erroneous(s: &mut Stage) {
 pub fn lock(s: &mut Stage) {
     let get = s.usage(&[Kind::GetStatic]);
     let mut calls = Vec::new();
-    let classes = ["A", "B"].map(|name| {
+    let slow = |s: &mut Stage, name| {
         let class = s.class(name);
         s.declare(class, &get, flags::PUBLIC);
         s.initializer(class, [Action::Pause, s.use_of(&get.by(Kind::PutStatic), class)]);
         class
-    });
-    let second = s.heir(s.side(classes[0], classes[1]));
-    for class in [classes[0], second] {
+    };
+    let first = slow(s, "A");
+    let second = if s.defect { first } else { slow(s, "B") };
+    for class in [first, s.heir(second)] {
         let (main, read) = (s.main(), s.use_of(&get, class));
         calls.push(s.world.entry_point(main, vec![read]));
     }

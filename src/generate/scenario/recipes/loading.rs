@@ -210,16 +210,18 @@ pub fn link_failure_repeats(s: &mut Stage) {
     if supplied {
         s.descend(Delegation::ParentFirst);
     }
-    let caught = s.class(if s.defect && !supplied { "Y" } else { "X" });
-    s[caught].superclass = library::EXCEPTIONS[0];
-    s[caught].late = supplied && s.defect;
+    if supplied || !s.defect {
+        let caught = s.class("X");
+        s[caught].superclass = library::EXCEPTIONS[0];
+        s[caught].late = s.defect;
+    }
     let class = s.class("A");
     let handled = Action::Try(Box::new(Expr::int(1).log()), vec!["X"]);
     s.world.entry_point(class, vec![handled]);
     let user = s.heir(class);
     let call = s.run_in(user, []);
     if supplied && s.defect {
-        s.step(Step::Supply(s.world.request(caught)));
+        s.step(Step::Supply(request(s.home, "X")));
     }
     s.step(Step::Call(call));
 }
