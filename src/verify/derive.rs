@@ -204,13 +204,12 @@ impl Derivation<'_> {
             for (method, overridden) in class.methods.shared_with(&superclass.methods) {
                 // 5.4.5. Overriding through a class in between would have failed in that class.
                 let overrides = method.flags & (flags::PRIVATE | flags::STATIC) == 0
-                    && overridden.flags & (flags::FINAL | flags::PRIVATE) == flags::FINAL
+                    && overridden.flags & (flags::FINAL | flags::PRIVATE | flags::STATIC)
+                        == flags::FINAL
                     && (overridden.flags & flags::ACCESS != 0
                         || class.shares_package_with(superclass))
                     && (!class.is_interface()
-                        || self.arbiter.deviates(Deviation::INTERFACE_OVERRIDES_FINAL))
-                    && (overridden.flags & flags::STATIC == 0
-                        || self.arbiter.deviates(Deviation::STATIC_FINAL_OVERRIDDEN));
+                        || self.arbiter.deviates(Deviation::INTERFACE_OVERRIDES_FINAL));
                 if overrides {
                     let (name, owner) = (Escaped(method.name), &superclass.name);
                     let fault = self.finality(

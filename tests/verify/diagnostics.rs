@@ -3,7 +3,7 @@
 use crate::fixture::*;
 
 fn assert_snapshot(name: &str, report: &Report) {
-    insta::with_settings!({snapshot_path => "../../snapshots/verify", prepend_module_to_snapshot => false, omit_expression => true}, {
+    insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
         insta::assert_snapshot!(name, report.out);
     });
 }

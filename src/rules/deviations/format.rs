@@ -30,8 +30,6 @@ deviations! {
         "A NameAndType for `<init>` must return void even where no Methodref uses it.";
     POOL_SLOTS_UNCHECKED "pool-slots-unchecked" "4.3.3" [8]
         "A method descriptor in the constant pool may have more than 255 parameter slots.";
-    CALL_SITE_DESCRIPTOR_UNCHECKED "call-site-descriptor-unchecked" "4.4.10" [8 to 8]
-        "An InvokeDynamic constant may have a field descriptor.";
     HANDLE_NAME_UNCHECKED "handle-name-unchecked" "4.4.8" [8]
         "A method handle may name an interface's `<clinit>`, and an `invokeInterface` handle may name `<init>`.";
 
@@ -77,6 +75,4 @@ deviations! {
 
     INTERFACE_OVERRIDES_FINAL "interface-overrides-final" "5.3.5" [8]
         "An interface may not declare a final method of Object.";
-    STATIC_FINAL_OVERRIDDEN "static-final-overridden" "5.3.5" [8]
-        "An instance method may not have the name and descriptor of a superclass's static final method.";
 }

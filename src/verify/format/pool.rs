@@ -48,7 +48,7 @@ impl Format<'_> {
             return Ok(());
         };
         let since = tag.since();
-        require!(self.major.max(45) >= since, POOL_TAG_VERSION, "{tag:?} needs version {since}");
+        require!(self.major >= since, POOL_TAG_VERSION, "{tag:?} needs version {since}");
         let refers = |index, tag| self.kind(index, &[tag], Rule::POOL_INDEX);
         match constant {
             Constant::Utf8(bytes) => self.utf8(bytes),
@@ -178,9 +178,7 @@ impl Format<'_> {
         let is_method = descriptor.starts_with(b"(");
         let shown = Escaped(descriptor);
         require!(
-            is_method != matches!(tag, Tag::Fieldref | Tag::Dynamic)
-                || (tag == Tag::InvokeDynamic
-                    && self.deviates(Deviation::CALL_SITE_DESCRIPTOR_UNCHECKED)),
+            is_method != matches!(tag, Tag::Fieldref | Tag::Dynamic),
             POOL_DESCRIPTOR_KIND,
             "a {tag:?} cannot have the descriptor {shown}"
         );
