@@ -5,6 +5,8 @@ deviations! {
         "Type inference takes over at version 50 whatever the minor version.";
     SWITCH_PADDING_CHECKED "switch-padding-checked" "6.5" [8]
         "Before version 51, the padding of a switch must be zero.";
+    PRIVATE_OPCODES_DECODED "private-opcodes-decoded" "4.9.1" [8]
+        "The type checker steps over HotSpot's own opcodes, from 0xcb, with their operands. So a handler or table that names one of those bytes fails first.";
     HANDLER_BOUNDARY_FORMAT_ERROR "handler-boundary-format-error" "4.10.1.5" [8]
         "A handler offset inside an instruction gives ClassFormatError when the class is linked.";
     HANDLER_AT_START_REJECTED "handler-at-start-rejected" "4.7.3" [8]
@@ -26,6 +28,8 @@ deviations! {
         "Type inference does not tell `boolean[]` from `byte[]`.";
     TOP_IS_AN_OPERAND "top-is-an-operand" "4.10.1.4" [8 to 8]
         "`pop`, `dup` and `swap` accept an operand of type top.";
+    ANEWARRAY_DIMENSIONS_UNCHECKED "anewarray-dimensions-unchecked" "4.9.1" [8 to 8]
+        "The type checker lets `anewarray` make an array of 256 dimensions.";
     REPEATED_NEW_ACCEPTED "repeated-new-accepted" "4.10.1.9" [8]
         "The type checker lets `new` run while the frame holds an uninitialized object that it made, and leaves that usable.";
     UNINITIALIZED_ACROSS_JSR "uninitialized-across-jsr" "4.9.2" [8]
@@ -48,5 +52,5 @@ deviations! {
     SPECIAL_INTERFACE_REF_TO_CLASS "special-interface-ref-to-class" "4.10.1.9" [8 to 21]
         "The type checker rejects `invokespecial` of an InterfaceMethodref that names an indirect superclass.";
     OLD_SPECIAL_INTERFACE_REJECTED "old-special-interface-rejected" "4.9.2" [8]
-        "Type inference rejects `invokespecial` of a method of a direct superinterface.";
+        "Type inference rejects `invokespecial` of a method of a direct superinterface, and in an interface of a method of Object.";
 }

@@ -2,9 +2,7 @@
 
 use super::types::Type;
 use super::{Context, Method};
-use crate::classfile::{
-    DecodeError, Effect, Escaped, Instruction, Instructions, Op, Operands, Tag, descriptor,
-};
+use crate::classfile::{DecodeError, Effect, Escaped, Instruction, Op, Operands, Tag, descriptor};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::{fail, require};
@@ -118,21 +116,54 @@ impl Method<'_, '_> {
         listing.instructions.clear();
         listing.positions.clear();
         listing.positions.resize(code.len(), 0);
-        for decoded in Instructions::new(code) {
-            let instruction = decoded.map_err(|(offset, error)| {
-                self.offset = Some(offset);
-                let rule = match error {
-                    DecodeError::Opcode(_) => Rule::CODE_OPCODE,
-                    DecodeError::Wide(_) => Rule::CODE_WIDE_OPCODE,
-                    DecodeError::SwitchRange => Rule::CODE_SWITCH_RANGE,
-                    DecodeError::Truncated => Rule::CODE_TRUNCATED_INSTRUCTION,
-                };
-                Fault::new(rule, error)
-            })?;
+        let mut offset = 0;
+        while (offset as usize) < code.len() {
+            let decoded = Instruction::decode(code, offset);
+            let instruction = decoded
+                .or_else(|error| self.private_instruction(offset, error))
+                .map_err(|error| {
+                    self.offset = Some(offset);
+                    let rule = match error {
+                        DecodeError::Opcode(_) => Rule::CODE_OPCODE,
+                        DecodeError::Wide(_) => Rule::CODE_WIDE_OPCODE,
+                        DecodeError::SwitchRange => Rule::CODE_SWITCH_RANGE,
+                        DecodeError::Truncated => Rule::CODE_TRUNCATED_INSTRUCTION,
+                    };
+                    Fault::new(rule, error)
+                })?;
+            offset = instruction.next;
             listing.instructions.push(instruction);
             listing.positions[instruction.offset as usize] = listing.instructions.len() as u16;
         }
         Ok(())
+    }
+
+    /// One of the opcodes that HotSpot rewrites code to. It stands in the listing as a bare `wide`,
+    /// and is rejected when its turn comes.
+    #[cold]
+    fn private_instruction(
+        &self,
+        offset: u32,
+        error: DecodeError,
+    ) -> Result<Instruction, DecodeError> {
+        let length = match error {
+            DecodeError::Opcode(0xdc | 0xe8) => 1,
+            DecodeError::Opcode(0xe0 | 0xe6) => 2,
+            DecodeError::Opcode(0xcb..=0xdb | 0xe2 | 0xe3 | 0xe7 | 0xe9) => 3,
+            DecodeError::Opcode(0xdd..=0xdf | 0xe1) => 4,
+            DecodeError::Opcode(0xed) if self.cx.arbiter.release().0 > 8 => 2,
+            DecodeError::Opcode(0xea | 0xeb) if self.cx.arbiter.release().0 > 8 => 3,
+            DecodeError::Opcode(0xec | 0xee) if self.cx.arbiter.release().0 > 8 => 1,
+            _ => return Err(error),
+        };
+        let next = offset + length;
+        let decoded = !self.cx.inferring
+            && next as usize <= self.code.code.len()
+            && self.cx.deviates(Deviation::PRIVATE_OPCODES_DECODED);
+        let value = self.code.code[offset as usize].into();
+        decoded
+            .then_some(Instruction { offset, next, op: Op::Wide, wide: false, index: 0, value })
+            .ok_or(error)
     }
 
     /// Checks the exception table, and adds it to the listing.
@@ -230,6 +261,7 @@ impl Method<'_, '_> {
                     "type checking does not allow {op}"
                 );
             }
+            Op::Wide => fail!(CODE_OPCODE, "{}", DecodeError::Opcode(value as u8)),
             Op::Tableswitch | Op::Lookupswitch => self.check_switch(insn)?,
             Op::Ldc | Op::LdcW | Op::Ldc2W => {
                 let fits =
@@ -265,7 +297,9 @@ impl Method<'_, '_> {
                 match op {
                     Op::New => require!(has == 0, CODE_NEW_ARRAY, "{} is an array type", shown()),
                     Op::Anewarray => require!(
-                        has < 255,
+                        has < 255
+                            || (!self.cx.inferring
+                                && self.cx.deviates(Deviation::ANEWARRAY_DIMENSIONS_UNCHECKED)),
                         CODE_ARRAY_DIMENSIONS,
                         "the array would have 256 dimensions"
                     ),

@@ -151,7 +151,8 @@ impl Method<'_, '_> {
             }
             Op::Anewarray => {
                 self.pop(Type::INT)?;
-                self.cx.class_type(index).array(1)
+                let component = self.cx.class_type(index);
+                component.array(u32::from(component.dimensions() < 255))
             }
             Op::Multianewarray => {
                 (0..value).try_for_each(|_| self.pop(Type::INT).map(drop))?;

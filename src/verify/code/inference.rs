@@ -155,7 +155,10 @@ impl Method<'_, '_> {
             return self.apply(flow.listing, insn);
         }
         self.cx.spend(self.size() + flow.active.size())?;
-        let before = self.frame.locals.clone();
+        // A store that spoils the long before it has not touched that local: for another caller of
+        // the subroutine, it may hold something else.
+        let substitutes = matches!(insn.op, Op::New | Op::Invokespecial);
+        let before = if substitutes { self.frame.locals.clone() } else { Vec::new() };
         self.apply(flow.listing, insn)?;
         let rewritten = (0..before.len()).filter(|&index| before[index] != self.frame.local(index));
         for index in rewritten.chain(locals_used(insn)) {

@@ -138,14 +138,15 @@ impl Method<'_, '_> {
     /// `validSpecialMethodClassType`, for the method reference at `index`.
     pub(super) fn check_special_class(&mut self, index: u16, class: u16) -> Result<(), Fault> {
         let (file, owner) = (self.cx.file, self.cx.class_type(class));
-        if owner == self.cx.this || owner == self.cx.class_type(file.super_class) {
+        let is_superclass = owner == self.cx.class_type(file.super_class);
+        if owner == self.cx.this || (is_superclass && !self.cx.class.is_interface()) {
             return Ok(());
         }
         self.cx.spend(file.interfaces.len())?;
         let is_superinterface =
             file.interfaces.iter().any(|&index| self.cx.class_type(index) == owner);
         let in_interface = file.tag(index) == Some(Tag::InterfaceMethodref);
-        let legal = if is_superinterface {
+        let legal = if is_superinterface || is_superclass {
             !(self.cx.inferring && self.cx.deviates(Deviation::OLD_SPECIAL_INTERFACE_REJECTED))
         } else if self.cx.inferring {
             self.cx.names_superclass(owner) || !self.cx.class.rooted
