@@ -351,6 +351,11 @@ impl<'a> ClassFile<'a> {
         Cursor::new(self.bytes.get(at as usize..).unwrap_or_default())
     }
 
+    /// From where `part`, which was read from this file, starts to the end of the file.
+    pub(crate) fn onward(&self, part: Cursor) -> Cursor<'_> {
+        self.cursor(part.0.as_ptr().addr().wrapping_sub(self.bytes.as_ptr().addr()) as u32)
+    }
+
     /// The name of the class.
     pub fn name(&self) -> Option<&[u8]> {
         self.class_name(self.this_class)

@@ -17,7 +17,9 @@ deviations! {
     OLD_NAMES_ARE_IDENTIFIERS "old-names-are-identifiers" "4.2" [8]
         "Before version 49, names must be Java identifiers, and a class name may start with a slash.";
     OLD_TRAILING_SLASH "old-trailing-slash" "4.2.1" [8 to 17]
-        "Before version 49, a class name may end with a slash.";
+        "Before version 49, the name in a Class constant may end with a slash.";
+    OLD_TRAILING_SLASH_IN_DESCRIPTOR "old-trailing-slash-in-descriptor" "4.3.2" [8]
+        "Before version 49, a class name inside a descriptor may end with a slash.";
     EMPTY_SEGMENTS "empty-segments" "4.2.1" [8 to 8]
         "From version 49, a class name may start or end with a slash, or have two in a row.";
     DESCRIPTOR_NAMES_UNCHECKED "descriptor-names-unchecked" "4.3.2" [8 to 8]
@@ -57,7 +59,7 @@ deviations! {
     MODULE_ATTRIBUTES_IGNORED "module-attributes-ignored" "4.8" [8]
         "In a class, the three module attributes may be repeated or have any length.";
     OLD_INNER_CLASSES_LENGTH "old-inner-classes-length" "4.8" [8]
-        "Before version 49, an InnerClasses attribute may be longer than its contents.";
+        "Before version 49, an InnerClasses attribute may have any length. Its entries are read from wherever its count leads.";
     ENCLOSING_METHOD_LENGTH_IGNORED "enclosing-method-length-ignored" "4.8" [8 to 8]
         "EnclosingMethod is taken to be four bytes long, whatever its length says.";
     NAMELESS_MEMBER_ACCEPTED "nameless-member-accepted" "4.7.6" [8]

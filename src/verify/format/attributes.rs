@@ -121,18 +121,22 @@ impl<'a> Format<'a> {
             return Ok(());
         }
         let in_class = is_module_attribute(kind) && !self.is_module();
-        let mut rest = info;
         let follow = !in_class && !matches!(kind, Kind::MethodParameters | Kind::ConstantValue);
-        match self.items(layout.shape, &mut rest, follow) {
-            Ok(())
-                if kind == Kind::InnerClasses
-                    && self.major < 49
-                    && !rest.rest().is_empty()
-                    && self.deviates(Deviation::OLD_INNER_CLASSES_LENGTH) => {}
-            read => match read.and_then(|()| require_end(rest)) {
-                Err(_) if in_class && self.deviates(Deviation::MODULE_ATTRIBUTES_IGNORED) => {}
-                checked => checked?,
-            },
+        let mut rest = info;
+        if let Err(fault) =
+            self.items(layout.shape, &mut rest, follow).and_then(|()| require_end(rest))
+        {
+            let old_inner_classes = kind == Kind::InnerClasses
+                && self.major < 49
+                && fault.rule == Rule::ATTRIBUTE_LENGTH;
+            if old_inner_classes && self.deviates(Deviation::OLD_INNER_CLASSES_LENGTH) {
+                let unbounded = self.file.onward(info);
+                self.items(layout.shape, &mut { unbounded }, true)?;
+                return self.inner_classes(unbounded);
+            }
+            if !(in_class && self.deviates(Deviation::MODULE_ATTRIBUTES_IGNORED)) {
+                return Err(fault);
+            }
         }
         match kind {
             Kind::InnerClasses => self.inner_classes(info),

@@ -125,7 +125,7 @@ impl<'a> Format<'a> {
         let legal = |legal: bool| if legal { Ok(()) } else { Err(Flaw::Syntax) };
         let checked = match form {
             Form::Class if text.starts_with(b"[") => self.whole_type(text),
-            Form::Class => legal(self.class_name(text)),
+            Form::Class => legal(self.class_name(text, Deviation::OLD_TRAILING_SLASH)),
             Form::Field => legal(self.member_name(text, RESERVED | SLASH)),
             Form::Method if matches!(text, b"<init>" | b"<clinit>") => Ok(()),
             Form::Method => legal(self.member_name(text, RESERVED | SLASH | ANGLE)),
@@ -171,7 +171,7 @@ impl<'a> Format<'a> {
             [b'L', rest @ ..] => {
                 let end = memchr::memchr(b';', rest).ok_or(Flaw::Syntax)?;
                 let name = &rest[..end];
-                if !self.class_name(name) {
+                if !self.class_name(name, Deviation::OLD_TRAILING_SLASH_IN_DESCRIPTOR) {
                     let lax = self.major >= 49
                         && !name.contains(&b'.')
                         && self.deviates(Deviation::DESCRIPTOR_NAMES_UNCHECKED);
@@ -187,14 +187,12 @@ impl<'a> Format<'a> {
     }
 
     #[inline]
-    fn class_name(&self, name: &[u8]) -> bool {
+    fn class_name(&self, name: &[u8], trailing_slash: Deviation) -> bool {
         let legal = is_binary_name(name);
         if self.wants_identifiers() {
             return match (legal, is_identifier(name, true)) {
                 (true, false) => !self.deviates(Deviation::OLD_NAMES_ARE_IDENTIFIERS),
-                (false, true) if name.ends_with(b"/") => {
-                    self.deviates(Deviation::OLD_TRAILING_SLASH)
-                }
+                (false, true) if name.ends_with(b"/") => self.deviates(trailing_slash),
                 (false, true) => self.deviates(Deviation::OLD_NAMES_ARE_IDENTIFIERS),
                 _ => legal,
             };
