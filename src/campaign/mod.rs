@@ -113,8 +113,7 @@ impl Campaign<'_> {
             tally.merge(part);
             error = error.or(failure);
         }
-        let Tally { counts, coverage, mut groups } = tally;
-        groups.sort_by_key(|group| group.numbers.first().copied());
+        let Tally { counts, coverage, groups } = tally;
         Summary { counts, coverage, findings: reduce::all(self, &groups), elapsed, error }
     }
 

@@ -1,6 +1,7 @@
 //! Shrinks one case for each fault, within a bounded time.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::judge::{Failure, Judge};
@@ -10,7 +11,7 @@ use crate::case::{Case, Intent, Step};
 use crate::generate::{self, Choices, Record, shrink};
 use crate::oracle::Kind;
 
-/// The time that all the faults of a campaign share on each worker.
+/// The time that all the faults of a campaign share.
 const TIME: Duration = Duration::from_secs(60);
 /// The least and the most that one fault gets of it.
 const SHARE: (Duration, Duration) = (Duration::from_millis(250), Duration::from_secs(30));
@@ -19,13 +20,20 @@ const SCHEDULES: usize = 16;
 
 pub(super) fn all(campaign: &Campaign<'_>, groups: &[Group]) -> Vec<Finding> {
     (campaign.progress)(Progress::Shrinking(groups.len() as u64));
-    let rounds = groups.len().div_ceil(campaign.jobs.get()).max(1);
-    let time = TIME.div_f64(rounds as f64).clamp(SHARE.0, SHARE.1);
-    let next = AtomicUsize::new(0);
+    // Attempts that kill the target are slow, so those faults get what the others leave over.
+    let mut queue: Vec<_> = groups.iter().collect();
+    queue.sort_by_key(|group| matches!(group.failure.violation.kind, Kind::Crash | Kind::Hang));
+    let (queue, start) = (Mutex::new(queue.into_iter()), Instant::now());
+    let take = || {
+        let mut queue = queue.lock().ok()?;
+        let rounds = queue.len().div_ceil(campaign.jobs.get()).max(1);
+        let share = TIME.saturating_sub(start.elapsed()).div_f64(rounds as f64);
+        Some((queue.next()?, share.clamp(SHARE.0, SHARE.1)))
+    };
     let shrunk = campaign.on_workers(groups.len() as u64, || {
         // Not a process that ran the campaign: a fault must show without that history.
         let (mut judge, mut findings) = (Judge::new(campaign), Vec::new());
-        while let Some(group) = groups.get(next.fetch_add(1, Relaxed)) {
+        while let Some((group, time)) = take() {
             findings.push(one(campaign, &mut judge, group, time));
             (campaign.progress)(Progress::Shrunk);
         }

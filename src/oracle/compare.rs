@@ -135,7 +135,7 @@ fn difference(case: &Case, run: &Run, actual: &Trace) -> Verdict {
     };
     let rule = reason.map(|reason| reason.rule).or(rule);
     Verdict::Fail(Violation {
-        reason: reason.and_then(|reason| reason.fault.as_ref()).map(ToString::to_string),
+        reason: reason.and_then(|reason| reason.fault.clone()),
         ..Violation::new(kind, rule, expected, actual).at(place.step)
     })
 }

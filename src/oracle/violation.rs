@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::classfile::Text;
 use crate::rules::Rule;
+use crate::verify::Fault;
 
 /// One way in which a run is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub struct Violation {
     /// What did.
     pub actual: String,
     /// Why the reference expected an error, if it did.
-    pub reason: Option<String>,
+    pub reason: Option<Fault>,
 }
 
 /// The sort of a [`Violation`]. Two that agree in kind and rule are taken for one fault.

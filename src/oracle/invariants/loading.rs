@@ -48,10 +48,11 @@ impl<'a> Answers<'a> {
     fn check(&mut self, step: &'a Step, seen: &'a StepTrace) -> Result<(), Violation> {
         let outcome = &seen.outcome;
         match (step, outcome) {
-            (Step::Load(request), _) if let Some(&earlier) = self.classes.get(request) => {
-                if !matches!(outcome, Outcome::Class(class) if class == earlier) {
-                    return broken(Rule::LOAD_DELEGATION, format_args!("{earlier} again"), outcome);
-                }
+            (Step::Load(request), _)
+                if let Some(&earlier) = self.classes.get(request)
+                    && !matches!(outcome, Outcome::Class(class) if class == earlier) =>
+            {
+                return broken(Rule::LOAD_DELEGATION, format_args!("{earlier} again"), outcome);
             }
             (Step::Define(request), Outcome::Class(_)) if self.classes.contains_key(request) => {
                 return broken(Rule::LOAD_DUPLICATE_DEFINITION, "no second definition", outcome);

@@ -61,7 +61,7 @@ fn finding(target: &TargetReport, saved: &SavedFinding) -> Value {
         "step": saved.failure.step.as_ref().map(ToString::to_string),
         "expected": violation.expected,
         "actual": violation.actual,
-        "reason": violation.reason,
+        "reason": violation.reason.as_ref().map(ToString::to_string),
         "count": saved.count,
         "recurred": saved.recurred,
         "reproducer": saved.reproducer.to_string_lossy(),

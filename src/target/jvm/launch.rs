@@ -5,6 +5,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -40,6 +41,8 @@ pub(super) struct Launch {
     pub options: Options,
     pub dialect: Dialect,
     pub name: String,
+    /// Whether a case has made it hang twice.
+    pub has_hung: AtomicBool,
     classes: TempDir,
 }
 
@@ -47,12 +50,24 @@ impl Launch {
     pub fn new(options: Options) -> io::Result<Launch> {
         let classes = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
         install_driver(classes.path())?;
-        let mut launch =
-            Launch { options, dialect: Dialect::default(), name: String::new(), classes };
+        let mut launch = Launch {
+            options,
+            dialect: Dialect::default(),
+            name: String::new(),
+            has_hung: false.into(),
+            classes,
+        };
         let (_, message) = launch.start(Vec::new(), &["classcheck.Identify".into()])?;
         let identity = wire::identity(&message);
         (launch.dialect, launch.name) = identity.ok_or_else(|| launch.unfit("no known release"))?;
         Ok(launch)
+    }
+
+    /// How long a step may take. A JVM that is known to hang is likely to do so many times more.
+    pub fn patience(&self) -> Duration {
+        let timeout = self.options.timeout;
+        let short = (timeout / 10).max(Duration::from_secs(1)).min(timeout);
+        if self.has_hung.load(Ordering::Relaxed) { short } else { timeout }
     }
 
     /// Starts the driver, with a directory for whatever it or a crash writes.

@@ -8,7 +8,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -33,7 +33,7 @@ pub struct Options {
     pub arguments: Vec<String>,
     /// Whether to have methods compiled after a few calls.
     pub hot: bool,
-    /// How long one step may take.
+    /// How long one step may take. After the first hang a tenth of it will do, or a second.
     pub timeout: Duration,
     /// Once this is set, a wait for the JVM fails with [`io::ErrorKind::Interrupted`].
     pub stop: Arc<AtomicBool>,
@@ -80,12 +80,17 @@ impl Jvm {
     fn confirm(&self, case: &Assembled<'_>, first: Trace) -> io::Result<Trace> {
         let mut session = Session::start(&self.launch)?;
         let mut second = match session.send(case) {
-            Ok(()) => session.receive(case, &self.launch.options)?,
+            Ok(()) => session.receive(case, &self.launch)?,
             Err(why) => unjudged(why),
         };
-        // A hang that does not recur was a busy machine. A crash is never that innocent.
-        if matches!((first.end, &second.end), (End::Crashed(_), End::Finished)) {
-            second.end = End::Inconclusive("the JVM crashed, but not on this case alone".into());
+        match (first.end, &second.end) {
+            (_, End::TimedOut) => self.launch.has_hung.store(true, Ordering::Relaxed),
+            // A hang that does not recur was a busy machine. A crash is never that innocent.
+            (End::Crashed(_), End::Finished) => {
+                second.end =
+                    End::Inconclusive("the JVM crashed, but not on this case alone".into());
+            }
+            _ => {}
         }
         Ok(second)
     }
@@ -120,7 +125,7 @@ impl Target for Jvm {
             for (sent, case) in sent.into_iter().zip(cases) {
                 cases = &cases[1..];
                 let mut trace = match sent {
-                    Ok(()) => session.receive(case, &self.launch.options)?,
+                    Ok(()) => session.receive(case, &self.launch)?,
                     Err(why) => unjudged(why),
                 };
                 if matches!(trace.end, End::Crashed(_) | End::TimedOut) {
@@ -171,11 +176,11 @@ impl Session {
     }
 
     /// The trace of the oldest case that has been sent and not received.
-    fn receive(&mut self, case: &Assembled<'_>, options: &Options) -> io::Result<Trace> {
+    fn receive(&mut self, case: &Assembled<'_>, launch: &Launch) -> io::Result<Trace> {
         self.cases += 1;
         let mut trace = Trace::default();
         for _ in &case.case.steps {
-            let answer = match self.process.receive(options.timeout, &options.stop)? {
+            let answer = match self.process.receive(launch.patience(), &launch.options.stop)? {
                 Received::Message(message) => {
                     wire::answer(&message).ok_or(End::Crashed("it answered with nonsense".into()))
                 }

@@ -31,18 +31,17 @@ enum Output {
     Closed { noise: Vec<u8> },
 }
 
-/// Dropping it kills the process. If we are killed first, the driver sees its input close.
+/// Dropping it kills the process.
 pub(super) struct Process {
     child: Child,
+    watchdog: Option<Child>,
     requests: Sender<Vec<u8>>,
     output: Receiver<Output>,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> io::Result<Process> {
-        // Or else Ctrl-C would reach the child too, and look like a crash.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let watchdog = watch(&mut command);
         let (from_child, stdout) = io::pipe()?;
         let (stdin, mut to_child) = io::pipe()?;
         let stdin = Stdio::from(stdin);
@@ -60,7 +59,7 @@ impl Process {
             }
             sender.send(Output::Closed { noise })
         });
-        Ok(Process { child, requests, output })
+        Ok(Process { child, watchdog, requests, output })
     }
 
     /// Queues a request. A child that has died shows that in [`Process::receive`].
@@ -99,7 +98,28 @@ impl Drop for Process {
     fn drop(&mut self) {
         // These fail only if the child is gone already.
         let _ = self.child.kill().and_then(|()| self.child.wait());
+        // Waiting closes its input first.
+        let _ = self.watchdog.as_mut().map(Child::wait);
     }
+}
+
+/// Puts a command in a process group of its own, where Ctrl-C does not look like a crash, and
+/// starts a shell that kills the group once its input closes, as it does however we end. The driver
+/// halts then too, which is enough unless the JVM is stuck in its own code.
+#[cfg(unix)]
+fn watch(command: &mut Command) -> Option<Child> {
+    use std::os::unix::process::CommandExt;
+
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0).stdin(Stdio::piped());
+    let watchdog = shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+    command.process_group(watchdog.as_ref().map_or(0, |shell| shell.id().cast_signed()));
+    watchdog
+}
+
+#[cfg(not(unix))]
+fn watch(_: &mut Command) -> Option<Child> {
+    None
 }
 
 /// Reads the frames of one message, and adds all else to `noise`.
