@@ -50,6 +50,11 @@ impl<'w> Referee<'w> {
         self.arbiter.deviates(deviation)
     }
 
+    /// Whether to follow a deviation that shows only some of the time. The first answer is no.
+    pub fn may_deviate(&self, deviation: Deviation) -> bool {
+        self.arbiter.dialect.has(deviation) && self.choose(2) == 1 && self.deviates(deviation)
+    }
+
     pub fn has(&self, policy: Policy) -> bool {
         self.chooser.borrow_mut().has(policy)
     }

@@ -5,6 +5,8 @@ deviations! {
         "A second definition of a name is derived before it is refused, so that its own errors win.";
     LINK_FAILURE_FORGOTTEN "link-failure-forgotten" "5.4.1" [8]
         "A class that failed verification is verified afresh on the next attempt.";
+    ERRONEOUS_SUPERTYPE "erroneous-supertype" "5.4" [8 to 8]
+        "A class cannot be linked if the initialization of a direct supertype has failed.";
     UNCALLABLE_UNCONSTRAINED "uncallable-unconstrained" "5.4.2" [8]
         "No loading constraint ties an interface method to a method that `invokeinterface` could not run: one that is abstract or not public, or any while an interface is prepared.";
     STUB_OVERRIDDEN "stub-overridden" "5.4.2" [8]
@@ -12,6 +14,8 @@ deviations! {
     STUB_CONSTRAINED "stub-constrained" "5.4.2" [8 to 8]
         "A class that has no single default for an interface method gets loading constraints with the interface.";
 
+    COMPILED_FAILURE_FORGOTTEN "compiled-failure-forgotten" "5.4.3" [8]
+        "In compiled code, a reference to a class that once failed succeeds if the loader has the class by then. Release 8 does not check access again.";
     FIELD_CONSTRAINED_LAST "field-constrained-last" "5.4.3.2" [8]
         "The loading constraints of a field are imposed after the instruction's own checks, and after it has initialized the field's class.";
     METHOD_KIND_IGNORED "method-kind-ignored" "5.4.3.3" [8 to 8]
@@ -21,12 +25,16 @@ deviations! {
 
     HANDLE_LOOKED_UP "handle-looked-up" "5.4.3.5" [8 to 8]
         "A method handle's type is resolved before its member, and any error in linking the member but its absence becomes IllegalAccessError.";
+    HANDLE_TYPE_VISIBLE "handle-type-visible" "5.4.3.5" [8]
+        "A handle gives IllegalAccessError unless the loader of its member can load the classes in the member's descriptor.";
     HANDLE_NARROWED "handle-narrowed" "5.4.3.5" [8]
         "A handle for a protected member or for `invokespecial` takes the current class as its receiver type, and so may name an inherited member through any class.";
     HANDLE_PROTECTED_STATIC "handle-protected-static" "5.4.3.5" [8]
         "A handle for a protected static member of another package must name it through a subclass or superclass of the current class.";
     HANDLE_STATIC_MISMATCH "handle-static-mismatch" "5.4.3.5" [9]
         "A handle for a method that is static when it should not be, or the reverse, gives IncompatibleClassChangeError.";
+    HANDLE_INDIRECT_INTERFACE "handle-indirect-interface" "5.4.3.5" [9]
+        "An `invokespecial` handle that names an interface other than a direct superinterface gives IncompatibleClassChangeError.";
     HANDLE_INHERITED_CONSTRUCTOR "handle-inherited-constructor" "5.4.3.5" [8]
         "A handle for a constructor that only a superclass declares gives NoSuchMethodError.";
     HANDLE_ARITY_ACCESS "handle-arity-access" "5.4.3.5" [8]
@@ -58,6 +66,10 @@ deviations! {
         "`invokeinterface` throws AbstractMethodError if a private method stands between the receiver's class and a default method that it inherits only through its superclass.";
     STUB_OR_NAMESAKE "stub-or-namesake" "6.5" [8 to 8]
         "Where there is no single default, a private or static method of the same name may change the error of `invokeinterface` to AbstractMethodError or IncompatibleClassChangeError.";
+    PRIVATE_INTERFACE_NULL_FIRST "private-interface-null-first" "6.5" [8 to 8]
+        "`invokeinterface` of a private method throws NullPointerException if the receiver is null.";
+    COMPILED_RECEIVER_UNCHECKED "compiled-receiver-unchecked" "6.5" [8]
+        "In compiled code, `invokeinterface` may accept a receiver that implements only the superinterface that declares the method.";
     SPECIAL_ABSTRACT_FIRST "special-abstract-first" "6.5" [8]
         "`invokespecial` of an abstract method throws AbstractMethodError even if the receiver is null.";
     SPECIAL_RECEIVER_CHECKED "special-receiver-checked" "6.5" [8]

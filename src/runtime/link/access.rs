@@ -62,11 +62,14 @@ impl<'w> Linker<'w> {
             Ok(host) => Ok(host),
             // Until Java 15, a class could not fall back on a nest of its own.
             Err(fault) if self.referee.before(15) => {
-                self.referee.note(Rule::ACCESS_NEST);
-                Err(Failure::from_fault(match fault.rule == Rule::ACCESS_NEST {
-                    true => fault.with_error(ErrorClass::IncompatibleClassChangeError),
-                    false => fault,
-                }))
+                let error = match fault.rule {
+                    rule if rule == Rule::LOAD_LOADER_EXCEPTION => {
+                        return Err(Failure::LoaderThrew);
+                    }
+                    rule if rule == Rule::ACCESS_NEST => ErrorClass::IncompatibleClassChangeError,
+                    _ => fault.error,
+                };
+                Err(no_host(member, class, &fault).with_error(error).into())
             }
             Err(fault) => {
                 excluded = Some((class, fault));
@@ -78,13 +81,7 @@ impl<'w> Linker<'w> {
             (false, None) => {
                 broken!(ACCESS_PRIVATE, "{member} is private, and {from} is no nestmate")
             }
-            (false, Some((class, why))) => {
-                broken!(
-                    ACCESS_NEST,
-                    "{member} is private, and {class} has no host: {}",
-                    why.message
-                )
-            }
+            (false, Some((class, why))) => Err(no_host(member, class, &why).into()),
         }
     }
 
@@ -109,6 +106,12 @@ impl<'w> Linker<'w> {
         };
         Ok(class.linkage.nest_host.get_or_init(|| determined).clone())
     }
+}
+
+fn no_host(member: Member, class: &Class, why: &Fault) -> Fault {
+    let message =
+        format_args!("{member} is private, and {class} has no nest host: {}", why.message);
+    Fault::new(Rule::ACCESS_NEST, message)
 }
 
 /// Whether a class's NestMembers attribute has the name of another.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::resolve::{KIND_RULES, check_kind};
 use super::select::Selection;
 use super::{Linker, Resolved};
-use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, STATIC, VARARGS};
+use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PROTECTED, STATIC, VARARGS};
 use crate::classfile::{MemberRef, Op, descriptor};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::choice::Policy;
@@ -129,6 +129,7 @@ impl<'w> Linker<'w> {
                 },
             ));
         }
+        self.check_visible(member, &method_type)?;
         match behavior {
             Op::Putfield | Op::Putstatic => {
                 method_type.parameters.push(method_type.result);
@@ -210,6 +211,9 @@ impl<'w> Linker<'w> {
                 let deviation = Deviation::HANDLE_INHERITED_CONSTRUCTOR;
                 refuse_as("a constructor is not inherited", deviation, NoSuchMethodError)
             }
+            Op::Invokeinterface if member.is(PRIVATE) && self.referee.before(11) => {
+                refuse("it is private")
+            }
             Op::New if protected => refuse("it is protected"),
             Op::Putfield | Op::Putstatic if member.is(FINAL) => refuse("it is final"),
             Op::Getfield | Op::Putfield | Op::Invokevirtual
@@ -233,7 +237,12 @@ impl<'w> Linker<'w> {
                 let inherited = !named.is_interface() && owner.is_subtype_of(member.class);
                 match near || inherited && deviates(Deviation::HANDLE_NARROWED) {
                     true => self.check_special_target(owner, target),
-                    false => refuse("its class is not a superclass or direct superinterface"),
+                    false if named.is_interface() => refuse_as(
+                        "its interface is not a direct superinterface",
+                        Deviation::HANDLE_INDIRECT_INTERFACE,
+                        IncompatibleClassChangeError,
+                    ),
+                    false => refuse("its class is not a superclass"),
                 }
             }
             _ => Ok(()),
@@ -261,6 +270,26 @@ impl<'w> Linker<'w> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// HotSpot's check that a member's own loader finds the classes of its type.
+    fn check_visible(&self, member: Member<'w>, types: &MethodType<'w>) -> Result<(), Failure> {
+        let loader = member.class.loader;
+        let ancestors = std::iter::successors(Some(loader), |it| it.parent);
+        for class in types.classes().map(Class::element).filter(|it| it.is_derived()) {
+            if ancestors.clone().any(|it| it == class.loader)
+                || loader.loaded(&class.name) == Some(class)
+                || !self.referee.deviates(Deviation::HANDLE_TYPE_VISIBLE)
+            {
+                continue;
+            }
+            match self.load(loader, &class.name) {
+                Ok(found) if found == class => {}
+                Err(failure) if failure.linkage_fault().is_none() => return Err(failure),
+                _ => broken!(RESOLVE_METHOD_HANDLE, "the loader of {member} does not find {class}"),
+            }
+        }
+        Ok(())
     }
 
     fn receiver_type(

@@ -8,8 +8,8 @@ use super::select::{Selection, selection};
 use crate::classfile::Tag;
 use crate::rules::{Arbiter, Deviation, Rule};
 use crate::runtime::choice::Policy;
-use crate::runtime::class::{Class, Kind, Member};
-use crate::runtime::failure::Failure;
+use crate::runtime::class::{Class, Kind, Member, State};
+use crate::runtime::failure::{Failure, broken};
 use crate::verify::{Derived, Verifier};
 
 thread_local! {
@@ -24,7 +24,14 @@ impl<'w> Linker<'w> {
             return Ok(());
         };
         self.nested(|| {
-            class.superclass.iter().chain(&class.interfaces).try_for_each(|it| self.link(it))?;
+            for &supertype in class.superclass.iter().chain(&class.interfaces) {
+                if supertype.state.get() == State::Erroneous
+                    && self.referee.deviates(Deviation::ERRONEOUS_SUPERTYPE)
+                {
+                    broken!(INIT_ERRONEOUS, "the initialization of {supertype} has failed");
+                }
+                self.link(supertype)?;
+            }
             self.verify_once(class, derived)?;
             self.prepare(class)?;
             class.linkage.linked.set(true);
@@ -79,6 +86,7 @@ impl<'w> Linker<'w> {
     }
 
     fn verify(&self, class: &'w Class<'w>, derived: &Derived) -> Result<(), Failure> {
+        self.load_mentioned_superclasses(class, derived)?;
         let mut arbiter = Arbiter::new(self.referee.arbiter.dialect);
         arbiter.fail_over = class.major() != 50 || !self.referee.has(Policy::NoFailOver);
         let mut scope = Scope::new(self, class.loader);
@@ -100,6 +108,23 @@ impl<'w> Linker<'w> {
         });
         let chosen = self.referee.choose(faults.len());
         faults.into_iter().nth(chosen).map_or(Ok(()), |fault| Err(scope.failure(fault)))
+    }
+
+    /// Verification may load further classes (5.4.1). Type inference is known to ask the class's
+    /// loader about a name that it meets, if a superclass has that name, to see if they are one.
+    fn load_mentioned_superclasses(
+        &self,
+        class: &'w Class<'w>,
+        derived: &Derived,
+    ) -> Result<(), Failure> {
+        let inferred = class.lineage().take_while(|it| class.major() <= 50 && it.is_derived());
+        for superclass in inferred.filter(|it| class.loader.loaded(&it.name).is_none()) {
+            let mentioned = memchr::memmem::find(derived.file.bytes(), &superclass.name).is_some();
+            if mentioned && self.referee.choose(2) == 1 {
+                self.load(class.loader, &superclass.name)?;
+            }
+        }
+        Ok(())
     }
 
     /// Imposes the loading constraints of 5.4.2. The static fields already hold default values.

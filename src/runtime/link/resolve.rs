@@ -3,8 +3,8 @@
 
 use super::constraints::constrained_names;
 use super::{Linker, lookup};
-use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, PRIVATE, STATIC};
-use crate::classfile::{MemberRef, Op, Tag};
+use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, STATIC};
+use crate::classfile::{MemberRef, Op, Tag, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
@@ -83,9 +83,23 @@ impl<'w> Linker<'w> {
 
     /// Resolves a Class constant.
     pub fn resolve_class(&self, from: &'w Class<'w>, index: u16) -> Result<&'w Class<'w>, Failure> {
-        let class = self.resolve_unlinked(from, index)?;
+        let class = match self.resolve_unlinked(from, index) {
+            Err(failure @ Failure::Repeated(..)) => self.as_compiled(from, index).ok_or(failure)?,
+            result => result?,
+        };
         self.link_early(class, Policy::LinkOnResolution)?;
         Ok(class)
+    }
+
+    /// The class that compiled code may find for a reference that has failed.
+    fn as_compiled(&self, from: &'w Class<'w>, index: u16) -> Option<&'w Class<'w>> {
+        let name = from.file().ok()?.class_name(index)?;
+        let element = from.loader.loaded(
+            descriptor::mentioned(name).filter(|_| name.starts_with(b"[")).unwrap_or(name),
+        )?;
+        let usable = self.referee.before(9) || self.check_class_access(from, element).is_ok();
+        (usable && self.referee.may_deviate(Deviation::COMPILED_FAILURE_FORGOTTEN))
+            .then(|| self.load(from.loader, name).ok())?
     }
 
     /// Resolves a Fieldref, Methodref or InterfaceMethodref constant.
@@ -196,9 +210,6 @@ impl<'w> Linker<'w> {
         }
         if method.is(STATIC) != (op == Op::Invokestatic) {
             broken!(RESOLVE_STATIC_METHOD, "{op} cannot call {} {method}", static_or_not(method));
-        }
-        if op == Op::Invokeinterface && method.is(PRIVATE) && self.referee.before(11) {
-            broken!(RESOLVE_STATIC_METHOD, "before Java 11, {op} cannot call the private {method}");
         }
         Ok(resolved)
     }

@@ -83,6 +83,18 @@ impl<'w> Linker<'w> {
         resolved: Resolved<'w>,
         receiver: Option<&'w Class<'w>>,
     ) -> Result<Member<'w>, Failure> {
+        if op == Op::Invokeinterface
+            && resolved.member.is(PRIVATE)
+            && self.referee.before(11)
+            && !(receiver.is_none()
+                && self.referee.deviates(Deviation::PRIVATE_INTERFACE_NULL_FIRST))
+        {
+            broken!(
+                RESOLVE_STATIC_METHOD,
+                "before Java 11, {op} cannot call the private {}",
+                resolved.member
+            );
+        }
         let Some(receiver) = receiver else {
             if op == Op::Invokespecial
                 && let Some(method) = self.abstract_special(from, resolved)?
@@ -155,7 +167,11 @@ impl<'w> Linker<'w> {
         Resolved { named, member }: Resolved<'w>,
         receiver: &'w Class<'w>,
     ) -> Result<Selection<'w>, Failure> {
-        if !receiver.is_subtype_of(named) {
+        let unchecked = || {
+            receiver.is_subtype_of(member.class)
+                && self.referee.may_deviate(Deviation::COMPILED_RECEIVER_UNCHECKED)
+        };
+        if !receiver.is_subtype_of(named) && !unchecked() {
             broken!(SELECT_NOT_IMPLEMENTED, "{receiver} does not implement {named}");
         }
         // Before Java 11 the search took any instance method, private or not.
