@@ -2,6 +2,7 @@
 
 mod commands;
 mod driver;
+mod invariants;
 mod jvm;
 #[cfg(target_os = "linux")]
 mod signals;

@@ -16,9 +16,13 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 
 /// No case gives a finding, and a deviation's case shows it on exactly the releases that have it.
 fn run_corpus(release: u16) -> Result<(), Failed> {
-    let mut jvm = Jvm::new(Options::new(support::tool(release, "java")))?;
+    let options = Options::new(support::tool(release, "java"));
+    let mut compiling = Jvm::new(Options { hot: true, ..options.clone() })?;
+    let mut usual = Jvm::new(options)?;
     let mut complaints = Vec::new();
     for name in files("corpus") {
+        let jvm =
+            if name.starts_with("deviations/compiled-") { &mut compiling } else { &mut usual };
         let case = read(&name)?;
         let case = case.assemble()?;
         let verdict = oracle::compare(&case, jvm.dialect(), None, &jvm.run(&case)?);
