@@ -13,8 +13,8 @@ use crate::generate::valid::{Draft, sample};
 
 defects! {
     ATTRIBUTE_NAME 4 name;
-    ATTRIBUTE_LENGTH 24 length;
-    ATTRIBUTE_DUPLICATE 24 duplicate;
+    ATTRIBUTE_LENGTH 30 length;
+    ATTRIBUTE_DUPLICATE 30 duplicate;
     ATTRIBUTE_INDEX 18 index;
     ATTRIBUTE_CONSTANT_VALUE 4 constant_value;
 }
@@ -128,18 +128,38 @@ fn length(job: &mut Job) -> Option<Draft> {
     })?;
     let mut damaged = specimen.attribute.clone();
     let items = &mut damaged.items;
-    match (job.choices.index(5), items.first().cloned()) {
+    let is_damaged = match job.choices.index(6) {
         // Too short for what it must hold.
-        (1, Some(_)) => items.clear(),
-        (2, Some(Item::Const(_) | Item::List2(_))) => *items = vec![Item::U1(0)],
-        // One row more or less than it says.
-        (miscount @ (3 | 4), Some(Item::List2(rows))) if !rows.is_empty() => {
-            let count = if miscount == 3 { rows.len() + 1 } else { rows.len() - 1 };
-            *items = [vec![Item::U2(count as u16)], rows.concat()].concat();
+        1 => !std::mem::take(items).is_empty(),
+        2 if matches!(items.first(), Some(Item::Const(_) | Item::List2(_))) => {
+            *items = vec![Item::U1(0)];
+            true
         }
-        _ => items.push(Item::Bytes(vec![0; job.pick(&[1, 2, 4, 10])])),
+        3 => miscount(items, 1),
+        4 => miscount(items, -1),
+        5 => match items.last_mut() {
+            Some(Item::List2(rows)) => rows.last_mut().is_some_and(|row| miscount(row, 1)),
+            _ => false,
+        },
+        _ => false,
+    };
+    if !is_damaged {
+        items.push(Item::Bytes(vec![0; job.pick(&[1, 2, 4, 10])]));
     }
     specimen.install(job, vec![damaged])
+}
+
+/// If the last item is a list with rows, gives it a false count.
+fn miscount(items: &mut Vec<Item>, error: isize) -> bool {
+    let false_count = |rows: &[Vec<Item>]| rows.len().saturating_add_signed(error);
+    let (count, rows) = match items.last() {
+        Some(Item::List1(rows)) if !rows.is_empty() => (Item::U1(false_count(rows) as u8), rows),
+        Some(Item::List2(rows)) if !rows.is_empty() => (Item::U2(false_count(rows) as u16), rows),
+        _ => return false,
+    };
+    let flat = [vec![count], rows.concat()].concat();
+    items.splice(items.len() - 1.., flat);
+    true
 }
 
 fn duplicate(job: &mut Job) -> Option<Draft> {

@@ -56,8 +56,14 @@ fn trailing_bytes(job: &mut Job) -> Option<Draft> {
 fn major(job: &mut Job) -> Option<Draft> {
     let newest = job.config.release.major();
     let beyond = newest.saturating_add(1);
-    let (legal, illegal) =
-        job.pick(&[(45, 44), (newest, beyond), (newest, beyond), (45, 0), (newest, 0xffff)]);
+    let (legal, illegal) = job.pick(&[
+        (newest, beyond),
+        (45, 44),
+        (newest, beyond),
+        (45, 44),
+        (45, 0),
+        (newest, 0xffff),
+    ]);
     let mut draft = job.draft_in(Era { oldest: legal, newest: legal }, Sort::Any);
     draft.subject().version.major = job.side.select(illegal, legal);
     Some(draft)

@@ -240,7 +240,7 @@ fn local_index(job: &mut Job) -> Option<Draft> {
             // Where it is the read that is to fail, no store comes before it.
             let first = if reads && side == Side::Defect { discard } else { access(Op::Istore) };
             let step = increments.then_some(Insn::Iinc { index, amount: 1, wide: form == 2 });
-            let last = match side == Side::Defect && (increments || !reads) {
+            let last = match increments || !reads {
                 true => code.insns[at - 1].clone(),
                 false => access(Op::Iload),
             };

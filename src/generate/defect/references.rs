@@ -77,6 +77,10 @@ fn constant_kind(job: &mut Job) -> Option<Draft> {
             (_, Side::Defect) => Some(stray.clone()),
             (Invokespecial, _) => Some(method(Methodref)),
             (Invokedynamic, _) => Some(call_site(b, Text::literal("absent"))),
+            // An array class has no fields, but that shows only in resolution.
+            (Getstatic | Getfield, _) if is_near_miss => {
+                Some(Const::member(tag, "[I", "length", "I"))
+            }
             (Multianewarray, _) => Some(Const::class("[I")),
             _ => sample(tag),
         };
