@@ -46,7 +46,7 @@ pub fn about(rule: Rule, side: Side, choices: &mut Choices, config: &Config) -> 
 }
 
 fn any(choices: &mut Choices, config: &Config) -> Option<Case> {
-    match choices.weighted(&[14, 46, 20, 20]) {
+    match choices.weighted(&[8, 54, 20, 18]) {
         0 => Some(valid::case(choices, config)),
         1 => {
             let (defect, side) = (defect::draw(choices), any_side(choices));

@@ -14,6 +14,8 @@ use crate::generate::plan::{Era, INIT, Id, Ty};
 /// shuffled pool takes some of those.
 const NARROW_INDEXES: u32 = 100;
 
+const ARGUMENT: u16 = 5;
+
 const LOOKUP_AND_NAME: &[u8] = b"(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
 
 /// What the methods of one class share.
@@ -42,10 +44,11 @@ impl Linkage {
     /// The number of a new bootstrap specifier, for a constant that is never resolved.
     pub fn unused_specifier(&mut self) -> u16 {
         let method = Const::member(Tag::Methodref, "x/Unused", "bootstrap", "()V");
-        self.specify(method, Vec::new())
+        self.specify(method, &[])
     }
 
-    fn specify(&mut self, method: Const, arguments: Vec<Vec<Item>>) -> u16 {
+    fn specify(&mut self, method: Const, arguments: &[Const]) -> u16 {
+        let arguments = arguments.iter().map(|it| vec![Item::Const(it.clone())]).collect();
         let handle = Item::Const(Const::MethodHandle(6, Arc::new(method)));
         self.specifiers.push(vec![handle, Item::List2(arguments)]);
         self.specifiers.len() as u16 - 1
@@ -68,7 +71,8 @@ impl Builder<'_, '_> {
         self.era.oldest >= version.max(if self.plan.is_interface(self.owner()) { 52 } else { 51 })
     }
 
-    /// A constant whose bootstrap method logs the constant's name, then runs `rest`.
+    /// A constant whose bootstrap method logs the constant's name and two static arguments, then
+    /// runs `rest` with a third, `argument`, in local variable [`ARGUMENT`].
     fn bootstrapped(
         &mut self,
         tag: Tag,
@@ -80,12 +84,17 @@ impl Builder<'_, '_> {
         let signature = Text::concat(&[LOOKUP_AND_NAME, &Text::concat(pieces)]);
         let linkage = &mut *self.linkage;
         if !linkage.methods.iter().any(|method| method.descriptor.text() == Some(&signature)) {
-            let insns = [&[Insn::Op(Op::Aload1), Probe::Object.call()], rest].concat();
+            let logs = [
+                [Insn::Op(Op::Aload1), Probe::Object.call()],
+                [Insn::Op(Op::Iload3), Probe::Int.call()],
+                [Insn::local(Op::Iload, 4), Probe::Int.call()],
+            ];
+            let insns = [logs.as_flattened(), rest].concat();
             let method = Member::new(PRIVATE | STATIC | SYNTHETIC, "bootstrap", &signature);
-            linkage.methods.push(method.with_code(Code::new(3, 5, insns)));
+            linkage.methods.push(method.with_code(Code::new(3, ARGUMENT + 2, insns)));
         }
         let target = self.plan.method_ref(self.method.owner, "bootstrap", &signature);
-        let bootstrap = linkage.specify(target, vec![vec![Item::Const(argument)]]);
+        let bootstrap = linkage.specify(target, &[Const::Integer(1), Const::Integer(2), argument]);
         let name = Text::literal("dynamic");
         Const::Dynamic(Arc::new(DynamicRef { tag, bootstrap, name, descriptor }))
     }
@@ -97,11 +106,11 @@ impl Builder<'_, '_> {
         let rest = [
             Insn::Const(Op::New, Const::Class(site)),
             Insn::Op(Op::Dup),
-            Insn::Op(Op::Aload3),
+            Insn::local(Op::Aload, ARGUMENT),
             Insn::Const(Op::Invokespecial, init),
             Insn::Op(Op::Areturn),
         ];
-        let parameters = b"Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;)";
+        let parameters = b"Ljava/lang/invoke/MethodType;IILjava/lang/invoke/MethodHandle;)";
         let pieces = [&parameters[..], b"Ljava/lang/invoke/CallSite;"];
         self.bootstrapped(Tag::InvokeDynamic, descriptor, (&pieces, &rest), handle)
     }
@@ -109,8 +118,8 @@ impl Builder<'_, '_> {
     /// A dynamic constant whose value is that of `argument`.
     fn computed(&mut self, ty: Ty, argument: Const) -> Const {
         let descriptor = self.plan.descriptor(ty);
-        let rest = [local_insn(Op::Iload, ty, 3), Insn::Op(return_op(Some(ty)))];
-        let pieces = [&b"Ljava/lang/Class;"[..], &descriptor, b")", &descriptor];
+        let rest = [local_insn(Op::Iload, ty, ARGUMENT), Insn::Op(return_op(Some(ty)))];
+        let pieces = [&b"Ljava/lang/Class;II"[..], &descriptor, b")", &descriptor];
         self.bootstrapped(Tag::Dynamic, descriptor.clone(), (&pieces, &rest), argument)
     }
 

@@ -1,8 +1,9 @@
 //! Exceptions and monitors.
 
 use super::{Builder, Target};
-use crate::classfile::Op;
-use crate::classfile::model::{Const, Handler, Label, Pos};
+use crate::case::Feature;
+use crate::classfile::model::{Const, Handler, Insn, Label, Pos};
+use crate::classfile::{Op, Tag};
 use crate::generate::plan::{Id, Plan, Ty};
 
 impl Builder<'_, '_> {
@@ -97,6 +98,21 @@ impl Builder<'_, '_> {
         (self.exits, self.context) = (exits, context);
     }
 
+    /// Logs whether the thread holds the monitor of the object in a local variable.
+    pub(super) fn log_lock(&mut self, slot: u16) {
+        if self.plan.swarm.allows(Feature::Threads) {
+            self.load(slot);
+            let holds = Const::member(
+                Tag::Methodref,
+                "java/lang/Thread",
+                "holdsLock",
+                "(Ljava/lang/Object;)Z",
+            );
+            self.emit(Insn::Const(Op::Invokestatic, holds), 1, Some(Ty::INT));
+            self.log();
+        }
+    }
+
     /// Holds a monitor for some statements, and releases it on every path (2.11.10).
     pub(super) fn synchronize(&mut self) -> bool {
         self.block(|b, end| {
@@ -108,6 +124,7 @@ impl Builder<'_, '_> {
                 b.context.monitor = true;
                 let (start, catcher) = (b.here(), b.catcher(Id::Throwable));
                 b.statements();
+                b.log_lock(lock);
                 b.load(lock);
                 let last = b.here();
                 b.op(Op::Monitorexit);

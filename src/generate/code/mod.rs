@@ -202,6 +202,9 @@ impl Builder<'_, '_> {
             // An exception would fail the class's initialization.
             self.guarded(Self::statements);
         } else {
+            if method.is(flags::SYNCHRONIZED) && !method.is(flags::STATIC) {
+                self.log_lock(0);
+            }
             self.statements();
         }
         self.plant_here();

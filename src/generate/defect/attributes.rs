@@ -13,9 +13,9 @@ use crate::generate::valid::{Draft, sample};
 
 defects! {
     ATTRIBUTE_NAME 4 name;
-    ATTRIBUTE_LENGTH 30 length;
-    ATTRIBUTE_DUPLICATE 30 duplicate;
-    ATTRIBUTE_INDEX 18 index;
+    ATTRIBUTE_LENGTH 40 length;
+    ATTRIBUTE_DUPLICATE 48 duplicate;
+    ATTRIBUTE_INDEX 26 index;
     ATTRIBUTE_CONSTANT_VALUE 4 constant_value;
 }
 

@@ -10,27 +10,27 @@ use crate::generate::plan::{CLINIT, Era, INIT, Sort, VOID, field_flags, method_f
 use crate::generate::valid::{Draft, nops, parameters_taking};
 
 defects! {
-    FIELD_FLAGS_ACCESS 2 field_access;
+    FIELD_FLAGS_ACCESS 3 field_access;
     FIELD_FLAGS_FINAL_VOLATILE 2 final_volatile;
-    FIELD_FLAGS_INTERFACE 4 interface_field;
-    FIELD_NAME 3 field_name;
+    FIELD_FLAGS_INTERFACE 8 interface_field;
+    FIELD_NAME 4 field_name;
     FIELD_DESCRIPTOR 5 field_descriptor;
     FIELD_DUPLICATE 2 duplicate_field;
-    METHOD_FLAGS_ACCESS 3 method_access;
-    METHOD_FLAGS_ABSTRACT 6 abstract_method;
-    METHOD_FLAGS_INTERFACE 6 interface_method;
-    METHOD_FLAGS_INIT 4 init_flags;
-    METHOD_NAME 4 method_name;
+    METHOD_FLAGS_ACCESS 4 method_access;
+    METHOD_FLAGS_ABSTRACT 14 abstract_method;
+    METHOD_FLAGS_INTERFACE 14 interface_method;
+    METHOD_FLAGS_INIT 8 init_flags;
+    METHOD_NAME 6 method_name;
     METHOD_DESCRIPTOR 5 method_descriptor;
     METHOD_PARAMETER_SLOTS 3 parameter_slots;
     METHOD_SPECIAL_VOID 2 special_void;
     METHOD_INTERFACE_INIT 2 interface_init;
-    METHOD_CLINIT_STATIC 2 clinit_static;
-    METHOD_CLINIT_ARGUMENTS 2 clinit_arguments;
+    METHOD_CLINIT_STATIC 3 clinit_static;
+    METHOD_CLINIT_ARGUMENTS 3 clinit_arguments;
     METHOD_DUPLICATE 2 duplicate_method;
     METHOD_CODE_MISSING 3 code_missing;
     METHOD_CODE_FORBIDDEN 2 code_forbidden;
-    CODE_LENGTH 2 code_length;
+    CODE_LENGTH 3 code_length;
     CODE_ARGUMENTS_FIT 3 arguments_fit;
 }
 

@@ -1,6 +1,7 @@
 //! Defects in the operands and local variables that instructions find (JVMS 4.9.2, 4.10.1).
 
 use super::{ANY, Job};
+use crate::case::Feature;
 use crate::classfile::model::{Const, Insn};
 use crate::classfile::{Effect, Op, Operands, Tag};
 use crate::generate::Side;
@@ -263,19 +264,27 @@ fn overflow(job: &mut Job) -> Option<Draft> {
                 b.load(slot);
             }
             4 => _ = b.allocate(Id::Object),
-            5 => {
+            5 if b.plan.swarm.allows(Feature::Reflection) => {
                 let field =
                     Const::member(Tag::Fieldref, "java/lang/Integer", "TYPE", "Ljava/lang/Class;");
                 b.emit(Insn::Const(Op::Getstatic, field), 0, Some(Ty::OBJECT));
             }
             _ => {
-                let call = Const::member(
-                    Tag::Methodref,
-                    "java/lang/Thread",
-                    "currentThread",
-                    "()Ljava/lang/Thread;",
+                // The result is larger than the receiver.
+                let method = |name, descriptor| {
+                    Const::member(Tag::Methodref, "java/lang/Integer", name, descriptor)
+                };
+                b.op(Op::Iconst1);
+                b.emit(
+                    Insn::Const(Op::Invokestatic, method("valueOf", "(I)Ljava/lang/Integer;")),
+                    1,
+                    Some(Ty::OBJECT),
                 );
-                b.emit(Insn::Const(Op::Invokestatic, call), 0, Some(Ty::OBJECT));
+                b.emit(
+                    Insn::Const(Op::Invokevirtual, method("longValue", "()J")),
+                    1,
+                    Some(Ty::LONG),
+                );
             }
         }
         let peak = b.stack_size();

@@ -15,7 +15,7 @@ use crate::generate::valid::{Draft, parameters_taking, sample};
 defects! {
     POOL_COUNT 2 count;
     POOL_TAG 2 tag;
-    POOL_TAG_VERSION 3 tag_version;
+    POOL_TAG_VERSION 8 tag_version;
     POOL_MODULE_TAG 2 module_tag;
     POOL_WIDE_ENTRY 2 wide_entry;
     POOL_INDEX 10 index;

@@ -13,7 +13,7 @@ use crate::generate::valid::{Draft, sample};
 
 defects! {
     CODE_CONSTANT_KIND 8 constant_kind;
-    CODE_LDC_KIND 5 ldc_kind;
+    CODE_LDC_KIND 8 ldc_kind;
     CODE_INVOKEINTERFACE_COUNT 2 interface_count;
     CODE_RESERVED_OPERAND 2 reserved_operand;
     CODE_SPECIAL_CALL 2 special_call;
@@ -92,7 +92,7 @@ fn constant_kind(job: &mut Job) -> Option<Draft> {
 fn ldc_kind(job: &mut Job) -> Option<Draft> {
     let op = job.pick(&[Op::Ldc, Op::LdcW, Op::Ldc2W]);
     let is_wide = op == Op::Ldc2W;
-    let variant = job.choices.weighted(&[3, 2, u32::from(!is_wide), 1]);
+    let variant = job.choices.weighted(&[2, 2, 2 * u32::from(!is_wide), 1]);
     let era = match variant {
         2 => job.gate(49)?,
         3 => job.needs(Feature::Invokedynamic).and_then(|()| job.era(since(55)))?,

@@ -91,7 +91,7 @@ impl Era {
         if first > last {
             return None;
         }
-        let major = match choices.weighted(&[1, 2, 2, 3, 4]) {
+        let major = match choices.weighted(&[1, 2, 2, 4, 3]) {
             0 => 52,
             1 => first,
             2 => last,

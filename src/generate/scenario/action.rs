@@ -171,11 +171,16 @@ impl Expr {
         Expr::op(Op::Aastore, [Expr::int(1).new_array(component), Expr::int(0), self], b"V")
     }
 
-    /// Enters the object's monitor some times, then exits it some times.
-    pub fn lock(self, enters: usize, exits: usize) -> Action {
-        let times = |op, count| std::iter::repeat_n(Expr::op(op, [Expr::It], b"V"), count);
-        let uses = times(Op::Monitorenter, enters).chain(times(Op::Monitorexit, exits));
-        Action::With(self, uses.collect())
+    /// Enters the object's monitor some times, then exits it some times. Before each exit it logs
+    /// whether it owns the monitor, if it is `curious`.
+    pub fn lock(self, enters: usize, exits: usize, curious: bool) -> Action {
+        let monitor = |op| Expr::op(op, [Expr::It], b"V");
+        let mut uses = vec![monitor(Op::Monitorenter); enters];
+        for _ in 0..exits {
+            uses.extend(curious.then(|| library::holds_lock(Expr::It)));
+            uses.push(monitor(Op::Monitorexit));
+        }
+        Action::With(self, uses)
     }
 
     pub fn log(self) -> Action {

@@ -81,6 +81,23 @@ pub fn context_loader() -> Expr {
         .on([thread])
 }
 
+/// `Thread.holdsLock(object)`
+pub fn holds_lock(object: Expr) -> Expr {
+    method(Kind::InvokeStatic, THREAD, "holdsLock", "(Ljava/lang/Object;)Z").on([object])
+}
+
+/// `handle.type()`
+pub fn type_of_handle(handle: Expr) -> Expr {
+    method(Kind::InvokeVirtual, METHOD_HANDLE, "type", "()Ljava/lang/invoke/MethodType;")
+        .on([handle])
+}
+
+/// `type.returnType()`
+pub fn return_type(method_type: Expr) -> Expr {
+    let class = "java/lang/invoke/MethodType";
+    method(Kind::InvokeVirtual, class, "returnType", "()Ljava/lang/Class;").on([method_type])
+}
+
 /// `object.getClass()`
 pub fn class_of(object: Expr) -> Expr {
     method(Kind::InvokeVirtual, OBJECT, "getClass", "()Ljava/lang/Class;").on([object])

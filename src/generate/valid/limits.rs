@@ -4,7 +4,8 @@ use super::{Draft, pool_count, request};
 use crate::case::probe::Probe;
 use crate::case::{Call, Step};
 use crate::classfile::flags::{PUBLIC, STATIC};
-use crate::classfile::model::{Code, Const, Insn, Member};
+use crate::classfile::model::{Code, Const, Frame, Insn, Label, Member};
+use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Tag, Text, descriptor};
 use crate::generate::Choices;
 use crate::generate::code::local_insn;
@@ -27,11 +28,11 @@ pub fn parameters_taking(choices: &mut Choices, slots: usize) -> Text {
 }
 
 pub(super) fn perhaps_reach(choices: &mut Choices, draft: &mut Draft) {
-    if !choices.chance(1, 25) || draft.is_interface() {
+    if !choices.chance(1, 12) || draft.is_interface() {
         return;
     }
     let (op, log) = (Insn::Op, Probe::Int.call());
-    let code = match choices.weighted(&[8, 8, 4, 4, 2, 1]) {
+    let code = match choices.weighted(&[3, 2, 1, 1, 1, 1]) {
         0 => most_parameters(choices, draft),
         1 => {
             let class = Const::class([&[b'['; 255][..], b"I"].concat());
@@ -54,7 +55,7 @@ pub(super) fn perhaps_reach(choices: &mut Choices, draft: &mut Draft) {
             let length = Const::member(Tag::Methodref, "java/lang/String", "length", "()I");
             Code::new(1, 0, vec![text, Insn::Const(Op::Invokevirtual, length), log, op(Op::Return)])
         }
-        4 => nops(0xffff),
+        4 => longest_code(draft.era().newest),
         _ => return fill_pool(draft),
     };
     let method = Text::literal("limit");
@@ -79,9 +80,32 @@ fn most_parameters(choices: &mut Choices, draft: &mut Draft) -> Code {
     Code::new(255, 0, arguments.map(Insn::Op).chain(call).collect())
 }
 
+/// 65,535 bytes: a jump over nearly all of them, and one back by as much as `goto` can.
+fn longest_code(major: u16) -> Code {
+    let (back, far) = (Label(0), Label(1));
+    let pieces = [
+        vec![Insn::Jump(Op::GotoW, far.into())],
+        vec![Insn::Bytes(vec![0; 32_759]), Insn::Label(back)],
+        vec![Insn::Op(Op::Iconst1), Probe::Int.call(), Insn::Op(Op::Return)],
+        vec![Insn::Bytes(vec![0; 32_763]), Insn::Label(far)],
+        vec![Insn::Jump(Op::Goto, back.into())],
+    ];
+    let frame = Insn::Frame(Box::new(Frame::new(FrameKind::Same, Vec::new(), Vec::new())));
+    Code::new(1, 0, pieces.join((major >= 50).then_some(frame).as_slice()))
+}
+
+/// Fills the pool from the front, so that the constants in use have the highest indexes.
 fn fill_pool(draft: &mut Draft) {
     let class = draft.subject();
+    for insn in
+        class.methods.iter_mut().filter_map(Member::code_mut).flat_map(|code| &mut code.insns)
+    {
+        if let Insn::Const(op @ Op::Ldc, _) = insn {
+            *op = Op::LdcW;
+        }
+    }
+    // Values that no code uses: one that it did would take the place of an entry.
     let free = usize::from(0xffff - pool_count(class).unwrap_or(0xffff));
-    class.pool_tail.extend(std::iter::repeat_n(Const::Integer(0), free % 2));
-    class.pool_tail.extend(std::iter::repeat_n(Const::Long(0), free / 2));
+    class.pool.extend(std::iter::repeat_n(Const::Integer(-7), free % 2));
+    class.pool.extend(std::iter::repeat_n(Const::Long(-7), free / 2));
 }

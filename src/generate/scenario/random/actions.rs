@@ -303,7 +303,11 @@ impl Draw<'_, '_> {
     fn monitor(&mut self, site: &Site) -> Action {
         let object = if self.mistake() { Expr::Null } else { Expr::new(self.class(site)) };
         let enters = self.choices.index(3);
-        object.lock(enters, enters + usize::from(enters == 0 || self.odds(SOMETIMES)))
+        object.lock(
+            enters,
+            enters + usize::from(enters == 0 || self.odds(SOMETIMES)),
+            self.swarm.monitors > 0,
+        )
     }
 
     fn own_loader(&self, site: &Site) -> Expr {
@@ -345,7 +349,16 @@ impl Draw<'_, '_> {
 
     fn method_type(&mut self) -> Expr {
         let (parameter, result) = (self.value_type(), self.value_type());
-        Expr::Constant(Const::MethodType(Signature::method("", &parameter, &result).descriptor))
+        let descriptor = Signature::method("", &parameter, &result).descriptor;
+        self.inspected(Expr::Constant(Const::MethodType(descriptor)))
+    }
+
+    /// A method type or, sometimes, the class that it has resolved as its return type.
+    pub fn inspected(&mut self, method_type: Expr) -> Expr {
+        match self.swarm.reflective_code && self.odds(HALF) {
+            true => library::return_type(method_type),
+            false => method_type,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::classfile::model::Const;
 use crate::classfile::{Tag, Text, descriptor};
 use crate::generate::scenario::action::{Dynamic, Expr, Route, StaticArgument, literal};
 use crate::generate::scenario::bootstrap::{self, Conduct, Purpose, Shape};
-use crate::generate::scenario::library::OBJECT_TYPE;
+use crate::generate::scenario::library::{self, OBJECT_TYPE};
 use crate::generate::scenario::member::{Kind, Reference, Signature};
 
 impl Draw<'_, '_> {
@@ -34,7 +34,13 @@ impl Draw<'_, '_> {
     pub fn handle(&mut self, site: &Site) -> Option<Expr> {
         let target = self.handle_target(site)?;
         if !self.odds(USUALLY) {
-            return Some(Expr::Constant(target.handle()));
+            let handle = Expr::Constant(target.handle());
+            let typed = self.odds(HALF);
+            return Some(if typed {
+                self.inspected(library::type_of_handle(handle))
+            } else {
+                handle
+            });
         }
         let route = *self.choices.pick(&[Route::Invoke, Route::InvokeExact]);
         let operands = self.operands(site, &target, false);
@@ -47,8 +53,7 @@ impl Draw<'_, '_> {
         let other = self.reachable(site, |draw, id| has_code(draw, id).into());
         let holder =
             other.filter(|_| !self.odds(SOMETIMES)).or(has_code(self, site.id).then_some(site.id));
-        let shape =
-            [Shape::Exact, Shape::Collecting, Shape::Loose][self.choices.weighted(&[6, 1, 1])];
+        let shape = Shape::ALL[self.choices.weighted(&[4, 2, 1, 1])];
         let conduct = if self.odds(RARELY + self.swarm.failures) {
             Conduct::Throws(self.throwable(site))
         } else if self.odds(RARELY) {

@@ -128,8 +128,10 @@ impl Draw<'_, '_> {
             flags::NATIVE
         } else if self.odds(self.swarm.finals / 3) {
             flags::FINAL
-        } else if !self.swarm.racing() && self.odds(RARELY) {
+        } else if self.odds(self.swarm.monitors) {
             flags::SYNCHRONIZED
+        } else if self.swarm.dynamic && self.odds(RARELY) {
+            flags::VARARGS
         } else {
             0
         }
@@ -187,6 +189,10 @@ impl Draw<'_, '_> {
         let signature = method.signature.clone();
         let site = self.site(id, Level::of(&signature), !method.is(flags::STATIC));
         let mut body = Vec::new();
+        if method.is(flags::SYNCHRONIZED) && (site.instance || self.swarm.reflective_code) {
+            let class = Expr::class(&type_of(self.world[id].name));
+            body.push(library::holds_lock(if site.instance { Expr::This } else { class }).log());
+        }
         if signature.is_constructor() {
             self.assign_own_fields(&site, &mut body);
         }

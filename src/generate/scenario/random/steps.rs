@@ -21,6 +21,9 @@ const MAX_STEPS: usize = MAX_ENTRY_POINTS - 4;
 /// A slot that no code reads, so that it may hold a loader.
 const ANCHOR: usize = SLOTS - 1;
 
+/// Gives nothing where the world has no use for the step.
+type DrawStep = fn(&mut Draw) -> Option<Step>;
+
 impl Draw<'_, '_> {
     pub fn steps(&mut self) {
         if self.swarm.racing() {
@@ -39,7 +42,7 @@ impl Draw<'_, '_> {
         let loaders = u32::from(!self.world.loaders.is_empty());
         let late = self.world.types.iter().any(|each| each.late);
         let again = !self.world.steps.is_empty();
-        let table: [(u32, fn(&mut Self) -> Option<Step>); 9] = [
+        let table: [(u32, DrawStep); 9] = [
             (3 * reflective, |draw| Some(Step::Init(draw.request()))),
             (16, |draw| Some(Step::Call(draw.call()))),
             (6 * u32::from(again), |draw| Some(draw.earlier_step())),

@@ -85,6 +85,8 @@ pub struct Swarm {
     pub contrary: Odds,
     pub abstracts: Odds,
     pub finals: Odds,
+    /// That a method is synchronized. Code that is, or that locks, then asks which monitors it owns.
+    pub monitors: Odds,
     pub initializers: Odds,
     /// That an initializer or a bootstrap method throws.
     pub failures: Odds,
@@ -154,6 +156,7 @@ impl Swarm {
             contrary: rate(true, &[0, 0, 2, 6]),
             abstracts: rate(true, &[0, 3, 9]),
             finals: rate(true, &[0, 0, 6]),
+            monitors: rate(calm && has(Feature::Threads), &[0, 0, 0, 10]),
             initializers: rate(true, if calm { &[4, 16, 30] } else { &[30] }),
             failures: rate(true, &[0, 0, 3, 8]),
             busy: rate(true, if calm { &[0, 8, 16] } else { &[8, 20] }),

@@ -51,7 +51,8 @@ impl Draw<'_, '_> {
         let interface = self.world[named].is_interface() != (method && self.mistake());
         let writes = if declared & flags::FINAL == 0 { 12 } else { 4 };
         // In a race, only its own initializer assigns a static field.
-        let put = !method && !(is_static && self.swarm.racing()) && self.odds(writes);
+        let shared = is_static && self.swarm.racing();
+        let put = !method && !shared && self.odds(writes);
         let kind = match (method, is_static) {
             (true, true) => Kind::InvokeStatic,
             (true, false) if interface => Kind::InvokeInterface,

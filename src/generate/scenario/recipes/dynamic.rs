@@ -56,8 +56,8 @@ fn bootstrap_method(s: &mut Stage, purpose: Purpose, conduct: Conduct) -> Refere
     if s[holder].name == "Linker" {
         s.initializer(holder, []);
     }
-    let shapes = [Shape::Exact, Shape::Collecting, Shape::Loose];
-    let shape = s.pick(&shapes[..if purpose == Purpose::CallSite { 3 } else { 2 }]);
+
+    let shape = s.pick(&Shape::ALL[..Shape::ALL.len() - usize::from(purpose == Purpose::Constant)]);
     bootstrap::declare(&mut s[holder], purpose, shape, conduct)
 }
 

@@ -104,7 +104,7 @@ pub fn null(s: &mut Stage) {
         }
         1 => component(s, element, array, 0),
         2 => Expr::op(Op::Arraylength, [array], b"I").log(),
-        3 => array.lock(1, 1),
+        3 => array.lock(1, 1, false),
         _ => Action::Throw(s.side(Expr::Null, Expr::new(library::EXCEPTIONS[0]))),
     };
     s.attempt(action);
@@ -166,5 +166,5 @@ pub fn cast(s: &mut Stage) {
 
 pub fn monitor(s: &mut Stage) {
     let exits = 1 + s.choices.index(3);
-    s.attempt(Expr::new(library::OBJECT).lock(exits - s.side(1, 0), exits));
+    s.attempt(Expr::new(library::OBJECT).lock(exits - s.side(1, 0), exits, false));
 }

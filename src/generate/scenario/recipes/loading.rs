@@ -76,11 +76,9 @@ pub fn identity(s: &mut Stage) {
 /// Makes the home loader misbehave for `A` or, in the twin, for a name that nobody asks for.
 fn quirk(s: &mut Stage, quirk: Quirk) {
     let name = Text::literal(s.side("A", "Unasked"));
-    s.world
-        .loaders
-        .last_mut()
-        .into_iter()
-        .for_each(|home| home.quirks.push((name.clone(), quirk.clone())));
+    if let Some(home) = s.world.loaders.last_mut() {
+        home.quirks.push((name, quirk));
+    }
 }
 
 pub fn duplicate_definition(s: &mut Stage) {

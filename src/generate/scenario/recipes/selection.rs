@@ -119,7 +119,7 @@ pub fn special(s: &mut Stage) {
 pub fn abstract_method(s: &mut Stage) {
     let usage = s.usage(&[Kind::InvokeVirtual]);
     let variant = s.variant([true, true, true, s.has_default_methods()]);
-    let top = if variant % 2 == 0 { s.class("A") } else { s.interface("I") };
+    let top = if matches!(variant, 0 | 2) { s.class("A") } else { s.interface("I") };
     s.declare(top, &usage, if variant < 2 { ABSTRACT_METHOD } else { flags::PUBLIC });
     // A subtype may make the method abstract again.
     let mut parent = top;
