@@ -15,19 +15,6 @@ use tempfile::TempDir;
 
 const RELEASE: u16 = 25;
 
-const JARS: [&str; 10] = [
-    "guava",
-    "commons-lang3",
-    "scala-library",
-    "clojure",
-    "xalan2",
-    "bcprov",
-    "fastutil",
-    "groovy",
-    "kotlin-stdlib",
-    "kotlin-compiler",
-];
-
 fn main() {
     let bench = Bench::new();
     let sections: [(&str, fn(&Bench)); 2] = [("verify", Bench::verify), ("check", Bench::check)];
@@ -76,7 +63,8 @@ impl Bench {
     }
 
     fn verify(&self) {
-        for jars in [&JARS[..], &JARS[..1]] {
+        let all = [&support::JARS[..], &["kotlin-compiler"]].concat();
+        for jars in [&all[..], &all[..1]] {
             let paths: Vec<_> = jars.iter().map(|name| support::jar(name)).collect();
             let listed = self.classcheck("verify --format json").args(&paths).output().unwrap();
             let classes = listed.stdout.iter().filter(|&&byte| byte == b'\n').count();

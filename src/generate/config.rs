@@ -1,8 +1,8 @@
 //! What the generator may make, and the shape of its recipes.
 
 use super::Choices;
-use crate::case::{Case, Features};
-use crate::rules::{Release, Rule};
+use crate::case::{Case, Feature, Features};
+use crate::rules::{Phase, Release, Rule};
 
 /// Limits on generated cases.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,17 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Config {
         Config { release: Release::LATEST, without: Features::default(), only: Vec::new() }
+    }
+}
+
+impl Config {
+    /// Whether the target has the check that one side of a rule needs. A twin needs none.
+    pub(super) fn admits(&self, rule: Rule, side: Side) -> bool {
+        match (side, rule.phase()) {
+            (Side::Defect, Phase::Format) => !self.without.contains(Feature::FormatChecks),
+            (Side::Defect, Phase::Verification) => !self.without.contains(Feature::Verifier),
+            _ => true,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use crate::generate::Side;
-use crate::rules::{Deviation, Rule};
+use crate::rules::{Deviation, Release, Rule};
 
 /// Where the case for one side of a rule lies under `corpus/`.
 pub fn rule_case(rule: Rule, side: Side) -> String {
@@ -105,8 +105,9 @@ pub fn deviations_page() -> impl Display {
 }
 
 fn releases(deviation: Deviation) -> String {
-    let (first, last) = deviation.releases().into_inner();
-    span(first.0..=last.0)
+    let having = Release::TESTED.into_iter().filter(|&release| deviation.is_in(release));
+    let having: Vec<_> = having.map(|release| release.to_string()).collect();
+    if having.len() == Release::TESTED.len() { "all".into() } else { having.join(", ") }
 }
 
 fn span(range: RangeInclusive<u16>) -> String {

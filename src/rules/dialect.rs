@@ -13,6 +13,10 @@ impl Release {
     /// The newest release whose rules classcheck knows. Later ones are judged by the same rules.
     pub const LATEST: Release = Release(25);
 
+    /// The releases of HotSpot on which the deviations are tested.
+    pub const TESTED: [Release; 5] =
+        [Release(8), Release(11), Release(17), Release(21), Release(25)];
+
     /// The release that introduced a class file major version.
     pub fn of_major(major: u16) -> Release {
         Release(major.saturating_sub(44))
@@ -59,7 +63,7 @@ impl Dialect {
 
     /// Whether the dialect has a deviation.
     pub fn has(self, deviation: Deviation) -> bool {
-        self.hotspot && deviation.releases().contains(&self.release)
+        self.hotspot && deviation.is_in(self.release)
     }
 }
 

@@ -58,6 +58,8 @@ pub(super) struct Class<'w> {
     pub linkage: Linkage<'w>,
 
     pub state: Cell<State>,
+    /// Whether a handle that initializes it was invoked during its initialization.
+    pub had_early_handle: Cell<bool>,
     /// The slot of the first declared field in an instance. Static fields leave theirs unused.
     pub first_slot: usize,
     /// The static fields, by their position among all the declared fields.
@@ -111,6 +113,7 @@ impl<'w> Class<'w> {
             array: OnceCell::new(),
             linkage: Linkage::default(),
             state: Cell::new(if initialized { State::Initialized } else { State::Uninitialized }),
+            had_early_handle: Cell::default(),
             first_slot: superclass.map_or(0, Class::instance_slots),
             statics: vec![Cell::default(); fields].into(),
             constants: RefCell::default(),

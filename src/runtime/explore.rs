@@ -37,6 +37,7 @@ pub fn permits(case: &Assembled, dialect: Dialect, trace: &Trace) -> Permit {
         let Attempt { run, stop, reached } = search.attempt(Some(Guide { trace, binding: true }));
         match stop {
             None if run.trace == *trace => return Permit::Yes(run),
+            Some(Stop::Corrupted) => return Permit::Yes(run),
             None | Some(Stop::Diverged) => {
                 if longest.as_ref().is_none_or(|(best, _)| reached > *best) {
                     longest = Some((reached, search.chooser.path()));
@@ -119,9 +120,11 @@ impl<'a> Search<'a> {
         let referee = &machine.linker.referee;
         let reached = referee.position();
         let mut run = Run { executed: machine.executed.take(), ..referee.take_run() };
-        if let Some(Stop::Inconclusive(why)) = &stop {
-            run.trace.end = End::Inconclusive(why.to_string());
-        }
+        run.trace.end = match &stop {
+            Some(Stop::Inconclusive(why)) => End::Inconclusive(why.to_string()),
+            Some(Stop::Corrupted) => End::Crashed("or goes on with corrupt memory".into()),
+            _ => End::Finished,
+        };
         self.chooser = referee.chooser.take();
         self.runs += 1;
         self.instructions += machine.instructions.get();
@@ -136,7 +139,7 @@ impl<'a> Search<'a> {
             | Policy::LinkOnResolution
             | Policy::LazyHandles
             | Policy::NoFailOver => order_matters(self.case.case) || !links(),
-            Policy::ResolveOnLink => order_matters(self.case.case),
+            Policy::ResolveOnLink | Policy::StopAtFault => order_matters(self.case.case),
             Policy::LaxLocking => true,
         });
         if more && (self.runs >= RUNS || self.instructions >= INSTRUCTIONS) {

@@ -38,6 +38,8 @@ pub(super) enum Stop {
     Diverged,
     /// Whatever can follow is already known, or no longer wanted.
     Abandoned,
+    /// A deviation has corrupted the JVM, so anything may follow.
+    Corrupted,
 }
 
 impl Stop {

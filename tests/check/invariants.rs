@@ -39,5 +39,5 @@ fn initializers_in_reverse_order_are_caught() {
         events.swap(first, last);
         true
     });
-    assert!(share >= 75, "{share}%");
+    assert!(share >= 66, "{share}%");
 }

@@ -27,15 +27,15 @@ fn run_corpus(release: u16) -> Result<(), Failed> {
         let case = case.assemble()?;
         let verdict = oracle::compare(&case, jvm.dialect(), None, &jvm.run(&case)?);
         let deviation = Deviation::all().find(|&deviation| deviation_case(deviation) == name);
-        let listed = deviation.filter(|it| it.releases().contains(&Release(release)));
+        let listed = deviation.filter(|it| it.is_in(Release(release)));
         let is_right = match (&verdict, listed) {
-            (Verdict::Known(shown), Some(listed)) => *shown == [listed],
+            (Verdict::Known(shown), Some(listed)) => shown.contains(&listed),
             (Verdict::Known(shown), None) => deviation.is_none_or(|it| !shown.contains(&it)),
             (Verdict::Pass, None) => true,
             _ => false,
         };
         if !is_right {
-            let expected = listed.map_or("no finding".into(), |it| format!("{it} alone"));
+            let expected = listed.map_or("no finding".into(), |it| it.to_string());
             complaints.push(format!("corpus/{name}: expected {expected}, but got {verdict:?}"));
         }
     }

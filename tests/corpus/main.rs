@@ -11,10 +11,12 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use classcheck::case::{Case, End, text};
+use classcheck::case::{Case, End, Intent, text};
+use classcheck::generate::Side;
 use classcheck::oracle;
+use classcheck::report::rules::{deviation_case, rule_case};
 use classcheck::report::runs::{Reasons, Runs};
-use classcheck::rules::{Dialect, Release};
+use classcheck::rules::{Deviation, Dialect, Release, Rule};
 use classcheck::runtime;
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
@@ -22,7 +24,11 @@ use walkdir::WalkDir;
 fn main() {
     let cases =
         files("corpus").into_iter().map(|name| Trial::test(name.clone(), move || case(&name)));
-    let whole = [Trial::test("every_snapshot_has_its_case", every_snapshot_has_its_case)];
+    let whole = [
+        Trial::test("every_snapshot_has_its_case", every_snapshot_has_its_case),
+        Trial::test("every_rule_has_its_case_and_twin", every_rule_has_its_case_and_twin),
+        Trial::test("every_deviation_has_its_case", every_deviation_has_its_case),
+    ];
     let trials = cases.chain(whole).chain(hotspot::trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
@@ -97,4 +103,29 @@ fn every_snapshot_has_its_case() -> Result<(), Failed> {
     let orphans =
         snapshots.filter(|name| name.strip_suffix(".snap").is_some_and(|it| !has_case(it)));
     none(orphans.map(|name| format!("snapshots/{name} has no case")))
+}
+
+fn every_rule_has_its_case_and_twin() -> Result<(), Failed> {
+    let wanted = Rule::all().flat_map(|rule| {
+        [(Side::Defect, Intent::Shows(rule)), (Side::Twin, Intent::Twin(rule))]
+            .map(|(side, intent)| (rule_case(rule, side), intent))
+    });
+    let lacking = wanted.filter(|(name, intent)| !read(name).is_ok_and(|it| it.intent == *intent));
+    none(lacking.map(|(name, intent)| format!("no corpus/{name} with the intent {intent:?}")))
+}
+
+/// With no JDK at hand, the reference must at least follow the deviation on its case.
+fn every_deviation_has_its_case() -> Result<(), Failed> {
+    let mut complaints = Vec::new();
+    for deviation in Deviation::all() {
+        let case = read(&deviation_case(deviation))?;
+        let case = case.assemble()?;
+        for release in Release::TESTED.into_iter().filter(|&it| deviation.is_in(it)) {
+            let runs = runtime::permitted(&case, Dialect::hotspot(release));
+            if !runs.iter().any(|run| run.deviations.contains(&deviation)) {
+                complaints.push(format!("the case of {deviation} does not show it on {release}"));
+            }
+        }
+    }
+    none(complaints.into_iter())
 }

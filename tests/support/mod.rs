@@ -7,6 +7,19 @@ use std::path::PathBuf;
 /// The releases of HotSpot that have a dialect.
 pub const RELEASES: [u16; 5] = [8, 11, 17, 21, 25];
 
+/// Debian's jars from five compilers.
+pub const JARS: [&str; 9] = [
+    "guava",
+    "commons-lang3",
+    "scala-library",
+    "clojure",
+    "xalan2",
+    "bcprov",
+    "fastutil",
+    "kotlin-stdlib",
+    "groovy",
+];
+
 /// The home directory of a JDK.
 pub fn jdk(release: u16) -> PathBuf {
     let default = || env::home_dir().expect("no home directory").join(".cache/classcheck/jdks");

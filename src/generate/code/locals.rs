@@ -19,6 +19,12 @@ impl Builder<'_, '_> {
         self.locals.len() as u16
     }
 
+    /// The first local variable in which no verifier can know of a value, as it may of one that
+    /// has been forgotten.
+    pub fn untouched_slot(&self) -> u16 {
+        self.code.max_locals
+    }
+
     /// Runs `emit` with the present local variables frozen, and forgets those that it adds.
     pub fn scoped(&mut self, emit: impl FnOnce(&mut Self)) {
         self.forget();

@@ -120,6 +120,8 @@ pub struct Builder<'b, 'c> {
     fuel: Option<u16>,
     /// The locals of the previous frame, unless the next one must be spelled in full.
     declared: Option<Vec<Ty>>,
+    /// Whether a jump may have carried an uninitialized object out of its variable's scope.
+    has_parked: bool,
     context: Context,
     labels: u32,
     depth: u32,
@@ -161,6 +163,7 @@ pub fn body<'b>(
         exits: Vec::new(),
         fuel: None,
         declared: None,
+        has_parked: false,
         context: Context::default(),
         labels: END.0,
         depth: 0,
@@ -306,7 +309,7 @@ impl Builder<'_, '_> {
     }
 
     fn is_settled(&self) -> bool {
-        !self.locals.iter().chain(&self.stack).any(|ty| ty.is_uninitialized())
+        !self.has_parked && !self.locals.iter().chain(&self.stack).any(|ty| ty.is_uninitialized())
     }
 
     /// Emits the planted statement, if it is still to come and can stand here.

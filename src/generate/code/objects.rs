@@ -136,11 +136,13 @@ impl<'b> Builder<'b, '_> {
                 b.jump(op, end);
             });
         }
-        if !(self.has_room() && self.sometimes(Flavor::Objects, 3)) {
+        let awaits_calm = self.plant.is_some_and(|plant| plant.site == Site::Settled);
+        if !(self.has_room() && self.sometimes(Flavor::Objects, 3)) || awaits_calm {
             self.dup();
             return self.initialize_anyhow(class, constructor, class);
         }
         // The object waits in a local variable, uninitialized, while other code runs.
+        self.has_parked = true;
         self.scoped(|b| {
             let slot = b.keep();
             b.scoped(|b| {

@@ -291,6 +291,9 @@ fn mismatch(job: &mut Job) -> Option<Draft> {
                 b.choices.weighted(&[6, (!on_stack).into(), (claimed == Ty::OBJECT).into()]),
                 0,
             );
+            if variant == 1 {
+                target.locals.resize(b.untouched_slot().into(), Ty::Top);
+            }
             let slot = target.locals.len() as u16;
             match on_stack {
                 true => target.stack.push(claimed),

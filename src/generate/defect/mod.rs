@@ -39,7 +39,7 @@ use super::{Choices, Config, Side};
 use crate::case::{Case, Feature, Intent};
 use crate::classfile::Tag;
 use crate::classfile::model::Const;
-use crate::rules::{Phase, Rule};
+use crate::rules::Rule;
 
 /// Every class file major version.
 const ANY: RangeInclusive<u16> = since(45);
@@ -85,12 +85,7 @@ pub fn draw(choices: &mut Choices) -> &'static Defect {
 
 impl Defect {
     pub fn case(&self, choices: &mut Choices, config: &Config, side: Side) -> Option<Case> {
-        let check = match self.rule.phase() {
-            Phase::Format => Some(Feature::FormatChecks),
-            Phase::Verification => Some(Feature::Verifier),
-            _ => None,
-        };
-        if side == Side::Defect && check.is_some_and(|check| config.without.contains(check)) {
+        if !config.admits(self.rule, side) {
             return None;
         }
         let mark = choices.mark();

@@ -328,7 +328,8 @@ fn overwritten(job: &mut Job) -> Option<Draft> {
     let wanted = job.pick(if variant >= 6 { &[Ty::LONG, Ty::DOUBLE] } else { &Ty::KINDS });
     let other = job.choices.choose(Ty::KINDS.into_iter().filter(|&ty| ty != wanted))?;
     job.anywhere(|b, side| {
-        let slot = b.next_slot() + u16::from(variant >= 5);
+        let first = if matches!(variant, 1 | 2) { b.untouched_slot() } else { b.next_slot() };
+        let slot = first + u16::from(variant >= 5);
         let assign = |b: &mut Builder, ty, slot| {
             b.constant(ty);
             b.regard_as(ty);

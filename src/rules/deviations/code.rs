@@ -1,7 +1,7 @@
 //! HotSpot's deviations in verification.
 
 deviations! {
-    FAIL_OVER_AT_ANY_MINOR "fail-over-at-any-minor" "4.10.1" [8]
+    FAIL_OVER_AT_ANY_MINOR "fail-over-at-any-minor" "4.10.1" [8 but 11]
         "Type inference takes over at version 50 whatever the minor version.";
     SWITCH_PADDING_CHECKED "switch-padding-checked" "6.5" [8]
         "Before version 51, the padding of a switch must be zero.";
@@ -26,6 +26,8 @@ deviations! {
         "Type inference lets a one-dimensional array of primitives be assigned to any interface.";
     BOOLEAN_ARRAY_IS_BYTE_ARRAY "boolean-array-is-byte-array" "4.9.2" [8 to 8]
         "Type inference does not tell `boolean[]` from `byte[]`.";
+    INT_ARRAY_IS_NARROW_ARRAY "int-array-is-narrow-array" "4.10.1.2" [8 to 8]
+        "The type checker lets an array of int be assigned to an array of boolean, byte, char or short.";
     TOP_IS_AN_OPERAND "top-is-an-operand" "4.10.1.4" [8 to 8]
         "`pop`, `dup` and `swap` accept an operand of type top.";
     ANEWARRAY_DIMENSIONS_UNCHECKED "anewarray-dimensions-unchecked" "4.9.1" [8 to 8]

@@ -56,7 +56,7 @@ deviations! {
         "Signature, SourceDebugExtension, AnnotationDefault and the declaration annotation attributes may be repeated.";
     CODE_ANNOTATIONS_REPEAT "code-annotations-repeat" "4.7.20" [8]
         "The type annotation attributes of a Code attribute may be repeated.";
-    MODULE_ATTRIBUTES_IGNORED "module-attributes-ignored" "4.8" [8]
+    MODULE_ATTRIBUTES_IGNORED "module-attributes-ignored" "4.8" [11]
         "In a class, the three module attributes may be repeated or have any length.";
     OLD_INNER_CLASSES_LENGTH "old-inner-classes-length" "4.8" [8]
         "Before version 49, an InnerClasses attribute may have any length. Its entries are read from wherever its count leads.";

@@ -1,7 +1,6 @@
 //! Where HotSpot departs from the specification, one table row each.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use super::Release;
 
@@ -11,13 +10,14 @@ macro_rules! deviations {
     (@last) => { u16::MAX };
     (@last $last:literal) => { $last };
     ($($name:ident $id:literal $section:literal
-       [$first:literal $(to $last:literal)?] $summary:literal;)*) => {
+       [$first:literal $(to $last:literal)? $(but $gap:literal)?] $summary:literal;)*) => {
         impl $crate::rules::Deviation {$(
             #[doc = $summary]
             pub const $name: Self = Self(&super::Row {
                 id: $id,
                 section: $section,
                 releases: ($first, deviations!(@last $($last)?)),
+                gaps: &[$($gap)?],
                 summary: $summary,
             });
         )*}
@@ -35,6 +35,7 @@ struct Row {
     id: &'static str,
     section: &'static str,
     releases: (u16, u16),
+    gaps: &'static [u16],
     summary: &'static str,
 }
 
@@ -63,9 +64,10 @@ impl Deviation {
         self.0.section
     }
 
-    /// The releases of HotSpot that have the deviation. Only 8, 11, 17, 21 and 25 are tested.
-    pub fn releases(self) -> RangeInclusive<Release> {
-        Release(self.0.releases.0)..=Release(self.0.releases.1)
+    /// Whether a release of HotSpot has the deviation. Only 8, 11, 17, 21 and 25 are tested.
+    pub fn is_in(self, Release(release): Release) -> bool {
+        let Row { releases: (first, last), gaps, .. } = self.0;
+        (first..=last).contains(&&release) && !gaps.contains(&release)
     }
 
     /// What HotSpot does.

@@ -9,7 +9,7 @@ use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::library::{self, TARGET};
-use crate::runtime::link::MethodType;
+use crate::runtime::link::{MethodType, constrained_names};
 use crate::runtime::object::{Payload, Value};
 use crate::verify::Fault;
 
@@ -115,7 +115,16 @@ impl<'w> Thread<'_, 'w> {
         }
         let result = match self.nested(resolve) {
             Ok(value) => Ok(value),
-            Err(abrupt) => Err(self.machine.exception(abrupt)?),
+            Err(abrupt) => Err(match self.machine.exception(abrupt)? {
+                exception
+                    if site.runs_code()
+                        && !exception.is_a(library::ERROR)
+                        && self.referee.deviates(Deviation::SPECIFIER_EXCEPTION_WRAPPED) =>
+                {
+                    self.machine.wrap(Rule::RESOLVE_BOOTSTRAP_EXCEPTION, exception)?
+                }
+                exception => exception,
+            }),
         };
         if let Some(winner) = self.recall(class, site)? {
             return Ok(winner);
@@ -170,14 +179,13 @@ impl<'w> Thread<'_, 'w> {
                 // In Java 8, whatever goes wrong is wrapped.
                 Err(abrupt) if thread.referee.before(9) => {
                     let error = thread.machine.exception(abrupt)?;
-                    Err(Abrupt::Thrown(
-                        match error.is_a(ErrorClass::BootstrapMethodError.internal_name()) {
-                            true => error,
-                            false => {
-                                thread.machine.wrap(Rule::RESOLVE_BOOTSTRAP_EXCEPTION, error)?
-                            }
-                        },
-                    ))
+                    let passes = error.is_a(ErrorClass::BootstrapMethodError.internal_name())
+                        || !error.is_a(library::ERROR)
+                            && thread.referee.deviates(Deviation::SPECIFIER_EXCEPTION_UNWRAPPED);
+                    Err(Abrupt::Thrown(match passes {
+                        true => error,
+                        false => thread.machine.wrap(Rule::RESOLVE_BOOTSTRAP_EXCEPTION, error)?,
+                    }))
                 }
                 result => result,
             }
@@ -189,6 +197,7 @@ impl<'w> Thread<'_, 'w> {
     /// Gives the target of the call site, which is constant in the only kind that there is.
     fn resolve_call_site(&mut self, class: &'w Class<'w>, specifier: &Specifier) -> Exec<'w> {
         let bootstrap = self.constant(class, specifier.bootstrap)?;
+        self.resolve_arguments_early(class, specifier, &[])?;
         let wanted = self.make_method_type(class, specifier.descriptor)?;
         let arguments = self.bootstrap_arguments(class, specifier, wanted, &[])?;
         let result = self.invoke_bootstrap(bootstrap, &arguments)?;
@@ -217,8 +226,33 @@ impl<'w> Thread<'_, 'w> {
         if !takes_lookup && !self.referee.deviates(Deviation::LOOKUP_CHECKED_LAST) {
             return Err(refusal().into());
         }
+        let is_unresolved = |&index: &u16| {
+            class.file().is_ok_and(|file| file.tag(index) == Some(Tag::Dynamic))
+                && !matches!(class.constants.borrow().get(&Site::Dynamic(index)), Some(Ok(_)))
+        };
+        // HotSpot then leaves the arguments to the code that calls the bootstrap method.
+        let deferred = specifier.arguments.iter().any(is_unresolved);
+        if !deferred {
+            self.resolve_arguments_early(class, &specifier, pending)?;
+        }
         let wanted = self.linker.resolve_type(class, specifier.descriptor)?;
         let mirror = self.machine.mirror(wanted)?.into();
+        if deferred {
+            if !takes_lookup {
+                return Err(refusal().into());
+            }
+            let (handle, count) = (non_null(bootstrap)?.handle()?, specifier.arguments.len());
+            if count > 6
+                && !handle.variable_arity
+                && handle.method_type.parameters.len() != 3 + count
+                && self.referee.deviates(Deviation::ARGUMENTS_COUNTED_FIRST)
+            {
+                broken!(
+                    RESOLVE_BOOTSTRAP_RESULT,
+                    "the bootstrap method takes no {count} arguments"
+                );
+            }
+        }
         let arguments = self.bootstrap_arguments(class, &specifier, mirror, pending)?;
         if !takes_lookup {
             return Err(refusal().into());
@@ -230,6 +264,20 @@ impl<'w> Thread<'_, 'w> {
             }
             converted => converted,
         }
+    }
+
+    /// Resolves the static arguments ahead of a type that loads classes, in a dialect that does.
+    fn resolve_arguments_early(
+        &mut self,
+        class: &'w Class<'w>,
+        specifier: &Specifier,
+        pending: &[u16],
+    ) -> Exec<'w, ()> {
+        let loads = constrained_names(specifier.descriptor).next().is_some();
+        if loads && self.referee.deviates(Deviation::SPECIFIER_TYPE_LAST) {
+            self.bootstrap_arguments(class, specifier, Value::Unset, pending)?;
+        }
+        Ok(())
     }
 
     /// The three arguments that every bootstrap method gets, then the static ones.

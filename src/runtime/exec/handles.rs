@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::{Exec, Machine, Site, Thread, non_null};
 use crate::classfile::Op;
 use crate::classfile::flags::ABSTRACT;
-use crate::rules::{Deviation, Rule};
+use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::{Class, State};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::library;
@@ -72,8 +72,16 @@ impl<'w> Thread<'_, 'w> {
             }
             broken!(RESOLVE_ABSTRACT_NEW, "{} is abstract", target.named);
         }
-        if handle.initializes() {
+        let class = target.member.class;
+        let unbarred = || {
+            behavior != Op::New
+                && class.state.get() == State::Erroneous
+                && class.had_early_handle.get()
+                && self.referee.deviates(Deviation::HANDLE_IGNORES_ERRONEOUS)
+        };
+        if handle.initializes() && !unbarred() {
             self.initialize_declaring(target, Rule::INIT_ON_METHOD_HANDLE)?;
+            class.had_early_handle.update(|had| had || class.state.get() != State::Initialized);
         }
         match behavior {
             Op::Getfield | Op::Getstatic | Op::Putfield | Op::Putstatic => {
@@ -84,7 +92,11 @@ impl<'w> Thread<'_, 'w> {
                 self.call(target.member, &[&[object], arguments].concat())?;
                 Ok(object)
             }
-            _ => self.dispatch(behavior, owner, target, arguments),
+            _ => {
+                let error = ErrorClass::IncompatibleClassChangeError;
+                let check = (Deviation::HANDLE_SPECIAL_RECEIVER, error);
+                self.dispatch(behavior, owner, target, arguments, check)
+            }
         }
     }
 }

@@ -13,7 +13,9 @@ impl<'w> Thread<'_, 'w> {
     /// Links and initializes a class, unless that is done. `trigger` is the rule that calls for it.
     pub fn initialize(&mut self, class: &'w Class<'w>, trigger: Rule) -> Exec<'w, ()> {
         if class.state.get() == State::Uninitialized {
-            self.linker.link(class)?;
+            // Whether it links can then depend on what other threads have done.
+            self.contend(self.referee.arbiter.dialect.has(Deviation::ERRONEOUS_SUPERTYPE))?;
+            self.linker.link(class).inspect_err(|_| self.observe(4))?;
         }
         let foreign = self.caller != Some(class);
         match self.take_lock(class)? {

@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::{Exec, Thread, non_null};
 use crate::classfile::flags::{NATIVE, STATIC, SYNCHRONIZED};
 use crate::classfile::{Op, descriptor};
-use crate::rules::Rule;
+use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::{Class, Kind, Member};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::link::Resolved;
@@ -44,7 +44,8 @@ impl<'w> Thread<'_, 'w> {
             self.initialize_declaring(resolved, Rule::INIT_ON_STATIC_CALL)?;
         }
         frame.call(resolved.member.descriptor, op != Op::Invokestatic, |arguments| {
-            self.dispatch(op, from, resolved, arguments)
+            let check = (Deviation::SPECIAL_RECEIVER_CHECKED, ErrorClass::IllegalAccessError);
+            self.dispatch(op, from, resolved, arguments, check)
         })
     }
 
@@ -55,8 +56,12 @@ impl<'w> Thread<'_, 'w> {
         from: &'w Class<'w>,
         resolved: Resolved<'w>,
         arguments: &[Value<'w>],
+        special_check: (Deviation, ErrorClass),
     ) -> Exec<'w> {
         let receiver = arguments.first().and_then(|it| it.object()).map(|it| it.class);
+        if op == Op::Invokespecial {
+            self.linker.check_special_receiver(from, resolved.member, receiver, special_check)?;
+        }
         let method = match op {
             Op::Invokestatic => resolved.member,
             _ => self.linker.select(op, from, resolved, receiver)?,

@@ -4,10 +4,10 @@ use super::{BOXES, Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, S
 use crate::case::LoaderId;
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, PUBLIC, STATIC};
-use crate::rules::Rule;
+use crate::rules::{ErrorClass, Rule};
 use crate::runtime::class::{Class, Kind, Signature};
 use crate::runtime::exec::{Exec, Thread};
-use crate::runtime::failure::{Failure, Stop};
+use crate::runtime::failure::Stop;
 use crate::runtime::link::{Answer, Loader};
 use crate::runtime::object::{Payload, Value};
 
@@ -167,7 +167,14 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
     };
     let access = linker.check_class_access(from, class);
     match access.and_then(|()| linker.check_member_access(from, class, constructor)) {
-        Err(Failure::Stop(stop)) => return Err(stop.into()),
+        // Before Java 15, a nest host that cannot be used is an error in itself (5.4.4).
+        Err(failure)
+            if failure
+                .linkage_fault()
+                .is_none_or(|it| it.error != ErrorClass::IllegalAccessError) =>
+        {
+            return Err(failure.into());
+        }
         Ok(()) if !constructor.is(PROTECTED) || class.shares_package_with(from) => {}
         _ => return thread.machine.throw("java/lang/IllegalAccessException"),
     }

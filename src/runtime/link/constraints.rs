@@ -8,6 +8,7 @@ use crate::runtime::failure::Failure;
 use crate::verify::Fault;
 
 /// Loaders that must agree on a name. For one name, no loader is in two constraints.
+#[derive(Clone)]
 pub(super) struct Constraint<'w> {
     name: &'w [u8],
     loaders: Vec<&'w Loader<'w>>,
@@ -74,7 +75,7 @@ impl<'w> Linker<'w> {
 }
 
 /// The names in a field or method descriptor on which loaders could disagree.
-pub(super) fn constrained_names(descriptor: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(in crate::runtime) fn constrained_names(descriptor: &[u8]) -> impl Iterator<Item = &[u8]> {
     let parameters = descriptor.starts_with(b"(").then(|| descriptor::parameters(descriptor));
     let last = parameters.clone().map_or(descriptor, descriptor::Parameters::result);
     let names = parameters.into_iter().flatten().chain([last]).filter_map(descriptor::mentioned);

@@ -4,9 +4,10 @@ use std::fmt;
 
 use super::resolve::{KIND_RULES, check_kind};
 use super::select::Selection;
-use super::{Linker, Resolved};
+use super::tables::has_stub;
+use super::{Linker, Resolved, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PROTECTED, STATIC, VARARGS};
-use crate::classfile::{MemberRef, Op, descriptor};
+use crate::classfile::{MemberRef, Op, Tag, descriptor};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
@@ -102,7 +103,7 @@ impl<'w> Linker<'w> {
 
         let by_lookup = Deviation::HANDLE_LOOKED_UP;
         if self.referee.arbiter.dialect.has(by_lookup) {
-            let types = self.resolve_method_type(owner, reference.descriptor);
+            let types = self.handle_types(owner, reference.descriptor);
             types.inspect_err(|_| _ = self.referee.deviates(by_lookup))?;
         }
         let target = self.handle_target(behavior, owner, named, reference, index);
@@ -111,12 +112,22 @@ impl<'w> Linker<'w> {
                 fault.clone().with_error(ErrorClass::IllegalAccessError).into()
             }
             _ => failure,
-        })?;
-        self.check_behavior(behavior, owner, target)?;
+        });
+        let reached_step_2 = target.is_ok();
+        let target = target.and_then(|it| self.check_behavior(behavior, owner, it).map(|()| it));
+        if let Err(failure) = &target
+            && failure.linkage_fault().is_some_and(is_refusal)
+            && (reached_step_2 || reference.tag == Tag::Fieldref)
+            && self.referee.arbiter.dialect.has(Deviation::HANDLE_ACCESS_LAST)
+        {
+            let earlier = self.before_refusing(behavior, owner, named, reference);
+            earlier.inspect_err(|_| _ = self.referee.deviates(Deviation::HANDLE_ACCESS_LAST))?;
+        }
+        let target = target?;
 
         // Table 5.4.3.5-B
         let member = target.member;
-        let mut method_type = self.resolve_method_type(owner, member.descriptor)?;
+        let mut method_type = self.handle_types(owner, member.descriptor)?;
         let variable_arity = member.descriptor.starts_with(b"(") && member.is(VARARGS);
         if variable_arity && method_type.parameters.last().is_none_or(|it| it.component().is_none())
         {
@@ -142,6 +153,40 @@ impl<'w> Linker<'w> {
             method_type.parameters.insert(0, self.receiver_type(behavior, owner, target));
         }
         Ok(Handle { behavior, target, owner, method_type, variable_arity })
+    }
+
+    /// Step 3, for the types in the member's descriptor.
+    fn handle_types(&self, owner: &'w Class<'w>, text: &[u8]) -> Result<MethodType<'w>, Failure> {
+        match (self.resolve_method_type(owner, text), text) {
+            (Err(Failure::Broken(fault)), [b'L', name @ .., b';'] | name @ [b'[', ..])
+                if fault.rule == Rule::ACCESS_CLASS
+                    && self.referee.deviates(Deviation::HANDLE_FIELD_TYPE_UNCHECKED) =>
+            {
+                Ok(MethodType { parameters: Vec::new(), result: self.load(owner.loader, name)? })
+            }
+            (types, _) => types,
+        }
+    }
+
+    /// What HotSpot does before it refuses a handle for lack of access.
+    fn before_refusing(
+        &self,
+        behavior: Op,
+        owner: &'w Class<'w>,
+        named: &'w Class<'w>,
+        MemberRef { tag, name, descriptor, .. }: MemberRef,
+    ) -> Result<(), Failure> {
+        if tag != Tag::Fieldref {
+            return self.handle_types(owner, descriptor).map(drop);
+        }
+        self.link(named)?;
+        let field = lookup::field(named, name, descriptor)?;
+        self.constrain(field, owner, Rule::CONSTRAINT_RESOLUTION)?;
+        self.handle_types(owner, descriptor)?;
+        if field.is(STATIC) != is_static(behavior) {
+            broken!(RESOLVE_METHOD_HANDLE, "{field} is of the wrong kind for a {behavior} handle");
+        }
+        Ok(())
     }
 
     /// Step 1
@@ -171,7 +216,9 @@ impl<'w> Linker<'w> {
             let what = format_args!("a method handle for {}", target.member);
             return Err(Stop::unsupported(what).into());
         }
-        self.constrain(target.member, owner, Rule::CONSTRAINT_RESOLUTION)?;
+        if reference.tag == Tag::Fieldref {
+            self.constrain(target.member, owner, Rule::CONSTRAINT_RESOLUTION)?;
+        }
         Ok(target)
     }
 
@@ -214,6 +261,16 @@ impl<'w> Linker<'w> {
             Op::Invokeinterface if member.is(PRIVATE) && self.referee.before(11) => {
                 refuse("it is private")
             }
+            Op::Invokeinterface
+                if member.class != named
+                    && named
+                        .superclass
+                        .and_then(|it| member.namesake_in(it))
+                        .is_some_and(|it| it.is(PROTECTED))
+                    && deviates(Deviation::HANDLE_INHERITED_CLONE) =>
+            {
+                refuse("Object's is protected")
+            }
             Op::New if protected => refuse("it is protected"),
             Op::Putfield | Op::Putstatic if member.is(FINAL) => refuse("it is final"),
             Op::Getfield | Op::Putfield | Op::Invokevirtual
@@ -234,7 +291,9 @@ impl<'w> Linker<'w> {
             }
             Op::Invokespecial => {
                 let near = owner.extends(named) || owner.interfaces.contains(&named);
-                let inherited = !named.is_interface() && owner.is_subtype_of(member.class);
+                let inherited = !named.is_interface()
+                    && owner.is_subtype_of(member.class)
+                    && !has_stub(named, member)?;
                 match near || inherited && deviates(Deviation::HANDLE_NARROWED) {
                     true => self.check_special_target(owner, target),
                     false if named.is_interface() => refuse_as(
@@ -242,11 +301,29 @@ impl<'w> Linker<'w> {
                         Deviation::HANDLE_INDIRECT_INTERFACE,
                         IncompatibleClassChangeError,
                     ),
-                    false => refuse("its class is not a superclass"),
+                    false => {
+                        self.check_special_not_abstract(owner, target)?;
+                        refuse("its class is not a superclass")
+                    }
                 }
             }
             _ => Ok(()),
         }
+    }
+
+    fn check_special_not_abstract(
+        &self,
+        owner: &'w Class<'w>,
+        target: Resolved<'w>,
+    ) -> Result<(), Failure> {
+        let early = Deviation::HANDLE_SPECIAL_SELECTED;
+        if self.referee.arbiter.dialect.has(early)
+            && let Some(method) = self.abstract_special(owner, target)?
+            && self.referee.deviates(early)
+        {
+            broken!(SELECT_ABSTRACT, "{method} is abstract");
+        }
+        Ok(())
     }
 
     fn check_special_target(
@@ -258,11 +335,7 @@ impl<'w> Linker<'w> {
         if !self.referee.arbiter.dialect.has(early) {
             return Ok(());
         }
-        if let Some(method) = self.abstract_special(owner, target)?
-            && self.referee.deviates(early)
-        {
-            broken!(SELECT_ABSTRACT, "{method} is abstract");
-        }
+        self.check_special_not_abstract(owner, target)?;
         match self.select_special(owner, target)? {
             Selection::One(method) if !method.is(ABSTRACT) => {
                 let access = self.check_member_access(owner, owner, method);
@@ -275,10 +348,8 @@ impl<'w> Linker<'w> {
     /// HotSpot's check that a member's own loader finds the classes of its type.
     fn check_visible(&self, member: Member<'w>, types: &MethodType<'w>) -> Result<(), Failure> {
         let loader = member.class.loader;
-        let ancestors = std::iter::successors(Some(loader), |it| it.parent);
         for class in types.classes().map(Class::element).filter(|it| it.is_derived()) {
-            if ancestors.clone().any(|it| it == class.loader)
-                || loader.loaded(&class.name) == Some(class)
+            if loader.loaded(&class.name) == Some(class)
                 || !self.referee.deviates(Deviation::HANDLE_TYPE_VISIBLE)
             {
                 continue;
@@ -317,4 +388,8 @@ fn is_protected_from<'w>(member: Member<'w>, from: &'w Class<'w>, named: &'w Cla
 fn is_hidden_by_lookup(fault: &Fault) -> bool {
     use ErrorClass::{IllegalAccessError, NoSuchFieldError, NoSuchMethodError};
     !matches!(fault.error, IllegalAccessError | NoSuchFieldError | NoSuchMethodError)
+}
+
+fn is_refusal(fault: &Fault) -> bool {
+    fault.error == ErrorClass::IllegalAccessError || fault.rule == Rule::ACCESS_NEST
 }

@@ -54,7 +54,14 @@ impl<'w> Linker<'w> {
             let message = format_args!("the loader {} answers with {answer}", loader.id);
             Err(Failure::NotFound(Fault::new(Rule::LOAD_WRONG_ANSWER, message).in_class(name)))
         };
-        let class = match self.ask(loader, name)? {
+        let answer = self.ask(loader, name);
+        if loader.deriving.borrow().iter().any(|it| **it == *name)
+            && !matches!(&answer, Err(Failure::Broken(it)) if it.rule == Rule::DERIVE_CIRCULAR)
+            && self.referee.deviates(Deviation::CIRCULAR_BY_NAME)
+        {
+            broken!(DERIVE_CIRCULAR, "a class named {} is being derived", Escaped(name));
+        }
+        let class = match answer? {
             Answer::Class(class) if *class.name == *name => class,
             Answer::Class(class) => return wrong(class),
             Answer::Null => return wrong(&"null"),
@@ -225,11 +232,19 @@ pub(super) struct Scope<'a, 'w> {
     loader: &'w Loader<'w>,
     /// Why the run must end, which cannot pass through an [`Environment`].
     pub stop: Option<Stop>,
+    /// The names that could not be loaded, and how many of them are now taken on trust.
+    failed: Vec<Text>,
+    overlooked: usize,
 }
 
 impl<'a, 'w> Scope<'a, 'w> {
     pub fn new(linker: &'a Linker<'w>, loader: &'w Loader<'w>) -> Scope<'a, 'w> {
-        Scope { linker, loader, stop: None }
+        Scope { linker, loader, stop: None, failed: Vec::new(), overlooked: 0 }
+    }
+
+    /// Waives every class that has failed to load, and tells whether any more had.
+    pub fn overlook_failed(&mut self) -> bool {
+        std::mem::replace(&mut self.overlooked, self.failed.len()) < self.failed.len()
     }
 
     /// The failure that a fault found in this scope stands for.
@@ -243,7 +258,10 @@ impl<'a, 'w> Scope<'a, 'w> {
 
 impl Environment for Scope<'_, '_> {
     fn load(&mut self, name: &[u8]) -> Result<Option<Arc<Definition>>, Fault> {
-        match self.linker.load(self.loader, name) {
+        if self.failed[..self.overlooked].iter().any(|it| **it == *name) {
+            return Ok(None);
+        }
+        match self.linker.load(self.loader, name).inspect_err(|_| self.failed.push(name.into())) {
             Ok(class) => Ok(class.definition().cloned()),
             Err(failure) => Err(failure.into_fault().unwrap_or_else(|stop| {
                 self.stop = Some(stop);

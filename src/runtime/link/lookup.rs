@@ -3,6 +3,7 @@
 use super::Linker;
 use super::constraints::constrained_names;
 use crate::classfile::flags::{ABSTRACT, PUBLIC, STATIC};
+use crate::rules::Deviation;
 use crate::runtime::class::{Class, Kind, Member, Signature};
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::library::POLYMORPHIC;
@@ -101,12 +102,22 @@ impl<'w> Linker<'w> {
         check_complete(class, name, descriptor)?;
         let mut defaults = maximally_specific(class, name, descriptor);
         defaults.retain(|method| !method.is(ABSTRACT));
+        let is_protected = class.is_interface()
+            && class.superclass.is_some_and(|it| it.method(name, descriptor).is_some());
+        let all = superinterface_methods(class, name, descriptor);
+        if is_protected
+            && !all.is_empty()
+            && all.iter().all(|method| !method.is(ABSTRACT))
+            && self.referee.deviates(Deviation::INHERITED_CLONE_UNRESOLVED)
+        {
+            broken!(RESOLVE_NO_SUCH_METHOD, "{signature} is not found");
+        }
         if let [method] = defaults[..] {
             return Ok(method);
         }
         // The choice among the rest is arbitrary, and shows only in the constraints it imposes.
         let mut candidates: Vec<Member> = Vec::new();
-        for method in superinterface_methods(class, name, descriptor).into_iter().rev() {
+        for method in all.into_iter().rev() {
             let differs = |other: &Member<'w>| {
                 other.class.loader != method.class.loader
                     && constrained_names(descriptor).next().is_some()

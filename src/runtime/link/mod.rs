@@ -9,6 +9,7 @@ mod lookup;
 mod prepare;
 mod resolve;
 mod select;
+mod slots;
 mod tables;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -16,6 +17,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use foldhash::HashMap;
 use typed_arena::Arena;
 
+pub(super) use constraints::constrained_names;
 pub(super) use delegate::{Answer, Loader};
 pub(super) use handles::{Handle, MethodType};
 pub(super) use resolve::Resolved;

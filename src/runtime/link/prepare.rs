@@ -3,14 +3,15 @@
 use std::cell::RefCell;
 
 use super::Linker;
+use super::constraints::constrained_names;
 use super::load::Scope;
 use super::select::{Selection, selection};
 use crate::classfile::Tag;
 use crate::rules::{Arbiter, Deviation, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Kind, Member, State};
-use crate::runtime::failure::{Failure, broken};
-use crate::verify::{Derived, Verifier};
+use crate::runtime::failure::{Failure, Stop, broken};
+use crate::verify::{Derived, Fault, Verifier};
 
 thread_local! {
     /// Verification loads classes but links none, so it is never entered twice at once.
@@ -33,6 +34,7 @@ impl<'w> Linker<'w> {
                 self.link(supertype)?;
             }
             self.verify_once(class, derived)?;
+            self.check_table_size(class)?;
             self.prepare(class)?;
             class.linkage.linked.set(true);
             if self.referee.has(Policy::ResolveOnLink) {
@@ -87,17 +89,20 @@ impl<'w> Linker<'w> {
 
     fn verify(&self, class: &'w Class<'w>, derived: &Derived) -> Result<(), Failure> {
         self.load_mentioned_superclasses(class, derived)?;
-        let mut arbiter = Arbiter::new(self.referee.arbiter.dialect);
-        arbiter.fail_over = class.major() != 50 || !self.referee.has(Policy::NoFailOver);
-        let mut scope = Scope::new(self, class.loader);
-        let mut faults = VERIFIER.with_borrow_mut(|it| it.verify(derived, &arbiter, &mut scope));
-        for deviation in arbiter.take_applied() {
-            self.referee.deviates(deviation);
+        let effects = || (self.order_effects.get(), self.arenas.files.len());
+        let (mut scope, before) = (Scope::new(self, class.loader), effects());
+        let mut faults = self.faults(class, derived, &mut scope)?;
+        // Nothing orders the checks, so a fault that a failed load has hidden may come first.
+        while scope.overlook_failed() && self.referee.choose(2) == 1 {
+            let hidden = self.faults(class, derived, &mut scope)?;
+            faults.splice(..0, hidden);
         }
-        if let Some(stop) = scope.stop {
-            return Err(stop.into());
+        let (changed, defined) = (effects().0 > before.0, effects().1 > before.1);
+        if (faults.len() > 1 && changed || !faults.is_empty() && defined)
+            && self.referee.has(Policy::StopAtFault)
+        {
+            return Err(Stop::because("it matters how far a failing verification gets").into());
         }
-        // Methods are verified in no particular order, so any one's error may be the one thrown.
         let mut errors = Vec::new();
         faults.retain(|fault| {
             let error =
@@ -108,6 +113,22 @@ impl<'w> Linker<'w> {
         });
         let chosen = self.referee.choose(faults.len());
         faults.into_iter().nth(chosen).map_or(Ok(()), |fault| Err(scope.failure(fault)))
+    }
+
+    /// The first fault of each method that has one.
+    fn faults(
+        &self,
+        class: &'w Class<'w>,
+        derived: &Derived,
+        scope: &mut Scope<'_, 'w>,
+    ) -> Result<Vec<Fault>, Stop> {
+        let mut arbiter = Arbiter::new(self.referee.arbiter.dialect);
+        arbiter.fail_over = class.major() != 50 || !self.referee.has(Policy::NoFailOver);
+        let faults = VERIFIER.with_borrow_mut(|it| it.verify(derived, &arbiter, scope));
+        for deviation in arbiter.take_applied() {
+            self.referee.deviates(deviation);
+        }
+        scope.stop.clone().map_or(Ok(faults), Err)
     }
 
     /// Verification may load further classes (5.4.1). Type inference is known to ask the class's
@@ -133,19 +154,31 @@ impl<'w> Linker<'w> {
         if supertypes.clone().all(|it| it.loader == class.loader) {
             return Ok(());
         }
-        let inherited = supertypes.flat_map(Class::methods).filter(|method| method.is_virtual());
-        for method in inherited {
-            self.constrain_stand_in(class, method)
-                .map_err(|failure| failure.placed(|fault| fault.in_class(&class.name)))?;
+        let inherited = supertypes.flat_map(Class::methods);
+        let inherited: Vec<_> =
+            inherited.filter(|it| constrained_names(it.descriptor).next().is_some()).collect();
+        let before = self.constraints.borrow().clone();
+        let result = inherited.iter().try_for_each(|&it| self.constrain_stand_in(class, it));
+        // They have no order, so any of the others may have been imposed when one is violated.
+        if result.is_err() && inherited.len() > 1 && self.referee.choose(2) == 1 {
+            self.constraints.replace(before);
+            for &method in inherited.iter().filter(|_| self.referee.choose(2) == 1) {
+                drop(self.constrain_stand_in(class, method));
+            }
         }
-        Ok(())
+        result.map_err(|failure| failure.placed(|fault| fault.in_class(&class.name)))
     }
 
     /// Makes an inherited method agree with the one that overrides it, or is selected for it.
     fn constrain_stand_in(&self, class: &'w Class<'w>, method: Member<'w>) -> Result<(), Failure> {
         let of_interface = method.class.is_interface();
+        if !method.is_virtual() {
+            return self.constrain_private(class, method);
+        }
         let stand_in = match selection(class, method)? {
-            Selection::One(selected) if of_interface || selected.class == class => Some(selected),
+            Selection::One(selected) if of_interface => Some(selected),
+            Selection::One(selected) => Some(self.overrider_by_slots(class, method, selected))
+                .filter(|overrider| overrider.class == class),
             _ => None,
         };
         if of_interface && self.constrain_by_tables(class, method, stand_in)? {

@@ -145,7 +145,7 @@ impl<'w> Linker<'w> {
         };
         unless_waived(self.check_member_access(from, named, member))?;
         if tag != Tag::Fieldref || !self.constrains_late(member, from) {
-            self.constrain(member, from, Rule::CONSTRAINT_RESOLUTION)?;
+            self.constrain(self.as_stub(named, member)?, from, Rule::CONSTRAINT_RESOLUTION)?;
         }
         Ok(Resolved { named, member })
     }

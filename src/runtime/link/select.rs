@@ -25,9 +25,14 @@ fn overrider<'w>(class: &'w Class<'w>, method: Member<'w>) -> Option<Member<'w>>
     last_overrider(class, method, |_| true)
 }
 
+/// Whether a method can override a namesake in a supertype with no help from those between.
+pub(super) fn can_override<'w>(method: Member<'w>, above: Member<'w>) -> bool {
+    above.is(PUBLIC | PROTECTED) || above.class.shares_package_with(method.class)
+}
+
 /// Follows overriding down from a method to a class. A method that is not `transitive` is compared
 /// only with the nearest one above it that has overridden the first.
-fn last_overrider<'w>(
+pub(super) fn last_overrider<'w>(
     class: &'w Class<'w>,
     method: Member<'w>,
     transitive: impl Fn(Member<'w>) -> bool,
@@ -38,9 +43,7 @@ fn last_overrider<'w>(
     for candidate in below.into_iter().rev() {
         let mut above =
             chain.iter().rev().take(if transitive(candidate) { chain.len() } else { 1 });
-        if above
-            .any(|it| it.is(PUBLIC | PROTECTED) || it.class.shares_package_with(candidate.class))
-        {
+        if above.any(|&it| can_override(candidate, it)) {
             chain.push(candidate);
         }
     }
@@ -48,7 +51,10 @@ fn last_overrider<'w>(
 }
 
 /// The methods of a class and its superclasses that might override a method, nearest first.
-fn namesakes<'w>(class: &'w Class<'w>, method: Member<'w>) -> impl Iterator<Item = Member<'w>> {
+pub(super) fn namesakes<'w>(
+    class: &'w Class<'w>,
+    method: Member<'w>,
+) -> impl Iterator<Item = Member<'w>> {
     class.lineage().filter_map(move |it| method.namesake_in(it)).filter(Member::is_virtual)
 }
 
@@ -63,7 +69,10 @@ pub(super) fn selection<'w>(
     }
 }
 
-fn default_method<'w>(class: &'w Class<'w>, resolved: Member<'w>) -> Result<Selection<'w>, Stop> {
+pub(super) fn default_method<'w>(
+    class: &'w Class<'w>,
+    resolved: Member<'w>,
+) -> Result<Selection<'w>, Stop> {
     check_complete(class, resolved.name, resolved.descriptor)?;
     let candidates = maximally_specific(class, resolved.name, resolved.descriptor);
     let mut defaults = candidates.into_iter().filter(|method| !method.is(ABSTRACT));
@@ -106,10 +115,7 @@ impl<'w> Linker<'w> {
         };
         let selection = match op {
             Op::Invokespecial if resolved.member.is_constructor() => return Ok(resolved.member),
-            Op::Invokespecial => {
-                self.check_special_receiver(from, receiver)?;
-                self.select_special(from, resolved)?
-            }
+            Op::Invokespecial => self.select_special(from, resolved)?,
             Op::Invokeinterface => self.select_interface(resolved, receiver)?,
             _ => self.select_virtual(resolved.member, receiver)?,
         };
@@ -146,19 +152,13 @@ impl<'w> Linker<'w> {
         resolved: Member<'w>,
         receiver: &'w Class<'w>,
     ) -> Result<Selection<'w>, Stop> {
-        let selection = selection(receiver, resolved)?;
-        let narrow = Deviation::OLD_OVERRIDE_NEAREST_ONLY;
-        if let Selection::One(selected) = selection
-            && selected.class != resolved.class
-            && !selected.class.is_interface()
-            && self.referee.arbiter.dialect.has(narrow)
-            && let Some(other) = last_overrider(receiver, resolved, |it| it.class.major() > 50)
-            && other.class != selected.class
-            && self.referee.deviates(narrow)
-        {
-            return Ok(Selection::One(other));
+        match selection(receiver, resolved)? {
+            Selection::One(method) if !method.class.is_interface() => {
+                let method = self.overrider_by_slots(receiver, resolved, method);
+                Ok(Selection::One(self.abstract_in_slot(receiver, resolved).unwrap_or(method)))
+            }
+            specified => self.default_by_tables(receiver, resolved, specified),
         }
-        Ok(selection)
     }
 
     /// 6.5 invokeinterface
@@ -167,6 +167,12 @@ impl<'w> Linker<'w> {
         Resolved { named, member }: Resolved<'w>,
         receiver: &'w Class<'w>,
     ) -> Result<Selection<'w>, Failure> {
+        let of_object = receiver.lineage().last().and_then(|it| member.namesake_in(it));
+        if let Some(method) = of_object.filter(|it| it.is_virtual() && member.is_virtual())
+            && self.referee.may_deviate(Deviation::OBJECT_METHOD_UNCHECKED)
+        {
+            return Ok(self.select_virtual(method, receiver)?);
+        }
         let unchecked = || {
             receiver.is_subtype_of(member.class)
                 && self.referee.may_deviate(Deviation::COMPILED_RECEIVER_UNCHECKED)
@@ -188,18 +194,22 @@ impl<'w> Linker<'w> {
         }
     }
 
-    fn check_special_receiver(
+    /// HotSpot's check of the receiver of an interface's `invokespecial`, with its error.
+    pub fn check_special_receiver(
         &self,
         from: &'w Class<'w>,
-        receiver: &'w Class<'w>,
+        method: Member<'w>,
+        receiver: Option<&'w Class<'w>>,
+        (deviation, error): (Deviation, ErrorClass),
     ) -> Result<(), Failure> {
-        if from.is_interface()
+        if let Some(receiver) = receiver
+            && from.is_interface()
+            && !method.is_constructor()
             && !receiver.is_subtype_of(from)
-            && self.referee.deviates(Deviation::SPECIAL_RECEIVER_CHECKED)
+            && self.referee.deviates(deviation)
         {
             let message = format_args!("{receiver} does not implement {from}");
-            let fault = Fault::new(Rule::SELECT_NOT_IMPLEMENTED, message);
-            return Err(fault.with_error(ErrorClass::IllegalAccessError).into());
+            return Err(Fault::new(Rule::SELECT_NOT_IMPLEMENTED, message).with_error(error).into());
         }
         Ok(())
     }
@@ -215,7 +225,8 @@ impl<'w> Linker<'w> {
         }
         let start = special_start(from, named);
         match in_lineage(start, member.name, member.descriptor, |it| !it.is(STATIC)) {
-            Some(method) => Ok(Selection::One(method)),
+            Some(method) if named == from => Ok(Selection::One(method)),
+            Some(method) => Ok(self.stub_instead(method)?.unwrap_or(Selection::One(method))),
             None => default_method(start, member),
         }
     }

@@ -4,9 +4,11 @@
 //! A class whose superinterfaces have any method with code gets a *stub* for each interface method
 //! that has no single default. The stub counts as the class's own method, and throws when called.
 
+use std::mem::discriminant;
+
 use super::constraints::constrained_names;
 use super::lookup::{in_lineage, superinterface_methods};
-use super::select::{Selection, selection, special_start};
+use super::select::{Selection, default_method, selection, special_start};
 use super::{Linker, Resolved};
 use crate::classfile::flags::{ABSTRACT, PRIVATE, PUBLIC, STATIC};
 use crate::rules::{Deviation, Rule};
@@ -22,7 +24,94 @@ fn nearest_namesake<'w>(class: &'w Class<'w>, method: Member<'w>) -> Option<Memb
     in_lineage(class, method.name, method.descriptor, |_| true)
 }
 
+/// What a class gets of its own for an interface method that no class implements: a default, or a
+/// stub. It is worked out only where the class lists the method anew, or its superclass had one.
+fn own_entry<'w>(class: &'w Class<'w>, method: Member<'w>) -> Result<Option<Selection<'w>>, Stop> {
+    let declares = |it: &'w Class<'w>| method.namesake_in(it).is_some_and(|it| it.is_virtual());
+    let (mut stub_above, mut entry_above, mut entry) = (false, false, None);
+    for class in class.lineage().collect::<Vec<_>>().into_iter().rev() {
+        let listed = class.interfaces.iter().flat_map(|it| it.all_interfaces.iter().chain([it]));
+        let is_listed = listed.copied().any(declares);
+        let is_open = nearest_namesake(class, method).is_none_or(|it| it.is(STATIC));
+        let has_code = class.supertypes().any(|it| it.is_interface() && it.has_instance_code());
+        let examined = has_code
+            && class.all_interfaces.iter().copied().any(declares)
+            && in_lineage(class, method.name, method.descriptor, Member::is_virtual).is_none()
+            && (is_listed && !stub_above || entry_above && is_open);
+        entry = examined.then(|| default_method(class, method)).transpose()?;
+        stub_above |= entry.is_some_and(is_stub);
+        entry_above |= entry.is_some() || method.namesake_in(class).is_some_and(|it| it.is(STATIC));
+    }
+    Ok(entry)
+}
+
+pub(super) fn has_stub<'w>(class: &'w Class<'w>, method: Member<'w>) -> Result<bool, Stop> {
+    Ok(own_entry(class, method)?.is_some_and(is_stub))
+}
+
+fn is_stub(entry: Selection) -> bool {
+    !matches!(entry, Selection::One(_))
+}
+
 impl<'w> Linker<'w> {
+    /// Follows a deviation if it selects otherwise than specified.
+    fn prefer(
+        &self,
+        found: Selection<'w>,
+        specified: Selection<'w>,
+        by: Deviation,
+    ) -> Selection<'w> {
+        let same = match (found, specified) {
+            (Selection::One(found), Selection::One(specified)) => found.class == specified.class,
+            _ => discriminant(&found) == discriminant(&specified),
+        };
+        if !same && self.referee.deviates(by) { found } else { specified }
+    }
+
+    /// A resolved member as loading constraints see it: a stub belongs to the class that has it.
+    pub(super) fn as_stub(
+        &self,
+        named: &'w Class<'w>,
+        member: Member<'w>,
+    ) -> Result<Member<'w>, Stop> {
+        let stands_in = self.referee.arbiter.dialect.has(Deviation::STUB_RESOLVED)
+            && member.class.loader != named.loader
+            && member.descriptor.starts_with(b"(")
+            && constrained_names(member.descriptor).next().is_some()
+            && member.class.is_interface()
+            && has_stub(named, member)?
+            && self.referee.deviates(Deviation::STUB_RESOLVED);
+        Ok(if stands_in { Member { class: named, ..member } } else { member })
+    }
+
+    /// The stub that a call of a superclass's private method finds in its place, if it finds one.
+    pub(super) fn stub_instead(&self, method: Member<'w>) -> Result<Option<Selection<'w>>, Stop> {
+        let deviation = Deviation::STUB_HIDES_PRIVATE;
+        if !method.is(PRIVATE) || !self.referee.arbiter.dialect.has(deviation) {
+            return Ok(None);
+        }
+        let stub = own_entry(method.class, method)?.filter(|&entry| is_stub(entry));
+        Ok(stub.filter(|_| self.referee.may_deviate(deviation)))
+    }
+
+    /// What `invokevirtual` gives where no class implements a method.
+    pub(super) fn default_by_tables(
+        &self,
+        receiver: &'w Class<'w>,
+        resolved: Member<'w>,
+        specified: Selection<'w>,
+    ) -> Result<Selection<'w>, Stop> {
+        let deviation = Deviation::PRIVATE_HIDES_DEFAULT;
+        if self.referee.arbiter.dialect.has(deviation) && resolved.is_virtual() {
+            for class in receiver.lineage() {
+                if let Some(entry) = own_entry(class, resolved)? {
+                    return Ok(self.prefer(entry, specified, deviation));
+                }
+            }
+        }
+        Ok(specified)
+    }
+
     /// Imposes HotSpot's constraints for an interface method, if they are not those of 5.4.2.
     pub(super) fn constrain_by_tables(
         &self,
@@ -65,6 +154,32 @@ impl<'w> Linker<'w> {
         Ok(true)
     }
 
+    /// Constrains a private interface method as if a class's namesake implemented it.
+    pub(super) fn constrain_private(
+        &self,
+        class: &'w Class<'w>,
+        method: Member<'w>,
+    ) -> Result<(), Failure> {
+        let deviation = Deviation::PRIVATE_INTERFACE_CONSTRAINED;
+        let in_table = method.class.is_interface() && !method.is(STATIC) && !class.is_interface();
+        if !in_table || !self.referee.arbiter.dialect.has(deviation) {
+            return Ok(());
+        }
+        let instance = in_lineage(class, method.name, method.descriptor, |it| !it.is(STATIC));
+        let holder = match (instance, own_entry(class, method)?) {
+            (Some(it), _) | (None, Some(Selection::One(it))) => {
+                (it.is(PUBLIC) && !it.is(ABSTRACT)).then_some(it.class)
+            }
+            (None, stub) => stub.map(|_| class),
+        };
+        match holder
+            .filter(|it| it.loader != method.class.loader && self.referee.deviates(deviation))
+        {
+            Some(holder) => self.constrain(method, holder, Rule::CONSTRAINT_PREPARATION),
+            None => Ok(()),
+        }
+    }
+
     /// Constrains a method to agree with the interface method or stub that it replaces.
     fn constrain_to_inherited_entry(&self, method: Member<'w>) -> Result<(), Failure> {
         let Some(superclass) = method.class.superclass else {
@@ -97,10 +212,11 @@ impl<'w> Linker<'w> {
     ) -> Result<Option<Member<'w>>, Stop> {
         Ok(match self.select_special(from, resolved)? {
             Selection::One(method) => Some(method).filter(|method| method.is(ABSTRACT)),
-            Selection::None if !gets_stubs(special_start(from, resolved.named)) => {
-                Some(resolved.member)
+            Selection::None => {
+                let stub = own_entry(special_start(from, resolved.named), resolved.member)?;
+                stub.is_none().then_some(resolved.member)
             }
-            Selection::None | Selection::Conflict(..) => None,
+            Selection::Conflict(..) => None,
         })
     }
 
@@ -116,30 +232,49 @@ impl<'w> Linker<'w> {
         let Some(namesake) = namesake.filter(|_| self.referee.arbiter.dialect.hotspot) else {
             return Ok(selected);
         };
-        let declares =
-            |it: &&'w Class<'w>| resolved.namesake_in(it).is_some_and(|it| it.is_virtual());
-        let relisted =
-            receiver.interfaces.iter().flat_map(|it| it.supertypes()).any(|it| declares(&it));
-        let deviates = |deviation| self.referee.deviates(deviation);
-        Ok(match selection(receiver, resolved)? {
-            Selection::One(method) if !method.class.is_interface() || method.is(PRIVATE) => {
-                selected
+        let specified = selection(receiver, resolved)?;
+        if matches!(specified, Selection::One(it) if !it.class.is_interface() || it.is(PRIVATE)) {
+            return Ok(selected);
+        }
+        if !self.referee.before(11) || matches!(selected, Selection::One(it) if it.is(PUBLIC)) {
+            return self.past_namesakes(receiver, resolved, selected);
+        }
+        if !is_stub(specified)
+            || !gets_stubs(receiver)
+            || !self.referee.deviates(Deviation::STUB_OR_NAMESAKE)
+        {
+            return Ok(selected);
+        }
+        let mut listed = receiver.interfaces.iter().flat_map(|it| it.supertypes());
+        let relisted = listed.any(|it| resolved.namesake_in(it).is_some_and(|it| it.is_virtual()));
+        // A nearer stub is found first. Within one class, the order varies from run to run.
+        let first = if relisted && namesake.class != receiver { 0 } else { 2 };
+        Ok([specified, Selection::None, selected][(first + self.referee.choose(3)) % 3])
+    }
+
+    /// The search steps over a private method, and starts again above a static one. It sees a stub
+    /// only in a class at which it starts, and a default only in the receiver's.
+    fn past_namesakes(
+        &self,
+        receiver: &'w Class<'w>,
+        resolved: Member<'w>,
+        specified: Selection<'w>,
+    ) -> Result<Selection<'w>, Stop> {
+        let own = own_entry(receiver, resolved)?;
+        let is_static =
+            |it: &&'w Class<'w>| resolved.namesake_in(it).is_some_and(|it| it.is(STATIC));
+        if own.is_some_and(is_stub) && !(is_static(&receiver) && self.referee.choose(2) == 1) {
+            return Ok(specified);
+        }
+        for start in receiver.lineage().filter(is_static).filter_map(|it| it.superclass) {
+            if let Some(stub) = own_entry(start, resolved)?.filter(|&it| is_stub(it)) {
+                return Ok(self.prefer(stub, specified, Deviation::STATIC_HIDES_DEFAULT));
             }
-            Selection::One(_) | Selection::Conflict(..)
-                if namesake.is(PRIVATE)
-                    && !relisted
-                    && deviates(Deviation::PRIVATE_HIDES_DEFAULT) =>
-            {
-                Selection::None
-            }
-            stub @ (Selection::None | Selection::Conflict(..))
-                if gets_stubs(receiver) && deviates(Deviation::STUB_OR_NAMESAKE) =>
-            {
-                // A nearer stub is found first. Within one class, the order varies from run to run.
-                let first = if relisted && namesake.class != receiver { 0 } else { 2 };
-                [stub, Selection::None, selected][(first + self.referee.choose(3)) % 3]
-            }
-            _ => selected,
+        }
+        Ok(match own {
+            Some(Selection::One(_)) => specified,
+            Some(_) => self.prefer(Selection::None, specified, Deviation::STATIC_HIDES_DEFAULT),
+            None => self.prefer(Selection::None, specified, Deviation::PRIVATE_HIDES_DEFAULT),
         })
     }
 }

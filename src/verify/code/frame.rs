@@ -109,6 +109,32 @@ impl Method<'_, '_> {
         }
     }
 
+    /// Checks the classes of the top operands from the deepest up, if all are of the right kinds.
+    /// 4.10.2.2 gives no order, and this is the one in which HotSpot's type inference loads them.
+    pub(super) fn widen_upwards(&mut self, expected: &[Type]) -> Result<(), Fault> {
+        let widths = expected.iter().map(|it| 1 + usize::from(it.is_two_word()));
+        let Some(mut depth) = self.frame.stack.len().checked_sub(widths.clone().sum()) else {
+            return Ok(());
+        };
+        let mut references = Vec::new();
+        for (&expected, width) in expected.iter().zip(widths) {
+            let found = self.frame.stack[depth];
+            match expected.is_class_or_array() && found.is_class_or_array() {
+                true => references.push((depth, found, expected)),
+                false if self.cx.is_assignable(found, expected)? => {}
+                false => return Ok(()),
+            }
+            depth += width;
+        }
+        for (depth, found, expected) in references {
+            if !self.cx.is_assignable(found, expected)? {
+                self.frame.stack.truncate(depth);
+                return Err(self.wrong_operand(&self.cx.show(expected), found, true));
+            }
+        }
+        Ok(())
+    }
+
     /// Pops a value that `accepts`, which `expected` describes.
     #[inline(always)]
     pub(super) fn pop_where(

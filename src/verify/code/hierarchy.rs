@@ -56,11 +56,7 @@ impl Context<'_> {
         };
         let (from, to) = (from.element().array(surplus), to.element());
         if !from.is_class_or_array() || !to.is_class_or_array() {
-            let small = |element| element == Type::BYTE || element == Type::BOOLEAN;
-            return Ok(self.inferring
-                && small(from)
-                && small(to)
-                && self.deviates(Deviation::BOOLEAN_ARRAY_IS_BYTE_ARRAY));
+            return Ok(self.confuses_primitives(from, to));
         }
         if to == Type::OBJECT
             || (from.is_array() && (to == Type::CLONEABLE || to == Type::SERIALIZABLE))
@@ -88,6 +84,21 @@ impl Context<'_> {
         self.spend(steps)?;
         // A waived superclass may lead anywhere, except down to a final class.
         Ok(found || (!source.rooted && target.flags & flags::FINAL == 0))
+    }
+
+    /// Whether a dialect takes arrays of one element type for arrays of another.
+    fn confuses_primitives(&self, from: Type, to: Type) -> bool {
+        let small = |element| element == Type::BYTE || element == Type::BOOLEAN;
+        match self.inferring {
+            true => {
+                small(from) && small(to) && self.deviates(Deviation::BOOLEAN_ARRAY_IS_BYTE_ARRAY)
+            }
+            false => {
+                from == Type::INT
+                    && (small(to) || to == Type::CHAR || to == Type::SHORT)
+                    && self.deviates(Deviation::INT_ARRAY_IS_NARROW_ARRAY)
+            }
+        }
     }
 
     /// The type of a slot that holds `old` on one path and `new` on another; top if there is none.

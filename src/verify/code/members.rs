@@ -42,6 +42,9 @@ impl Method<'_, '_> {
                     self.frame.stack.pop();
                     self.push(self.cx.this)?;
                 }
+                if self.cx.inferring {
+                    self.widen_upwards(&[owner, value])?;
+                }
                 self.pop(value)?;
                 if self.frame.stack.pop_if(|top| *top == Type::UNINITIALIZED_THIS).is_some() {
                     return self.put_before_init(field, owner);
@@ -69,6 +72,15 @@ impl Method<'_, '_> {
     pub(super) fn invoke(&mut self, listing: &Listing, insn: Instruction) -> Result<(), Fault> {
         let callee = self.cx.reference(insn.index);
         let signature = self.cx.signature(callee.descriptor);
+        if self.cx.inferring {
+            let receiver = match insn.op {
+                Op::Invokevirtual | Op::Invokeinterface => Some(self.cx.class_type(callee.class)),
+                Op::Invokespecial if callee.name != b"<init>" => Some(self.cx.this),
+                _ => None,
+            };
+            let parameters = &self.cx.tables.parameters[signature.parameters()];
+            self.widen_upwards(&[receiver.as_slice(), parameters].concat())?;
+        }
         for at in signature.parameters().rev() {
             self.pop(self.cx.tables.parameters[at])?;
         }

@@ -84,8 +84,8 @@ impl<'a> Format<'a> {
         Format {
             file,
             arbiter,
-            // No format is older than 45, so only the version of such a file is at fault.
-            major: file.version.major.max(45),
+            // A release knows no format beyond its own, so only the version of such a file is at fault.
+            major: file.version.major.min(arbiter.release().major()).max(45),
             known: vec![0; file.pool_count().into()],
             late: LateChecks::default(),
             has_dynamic: false,

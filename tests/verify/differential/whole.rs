@@ -9,19 +9,6 @@ use super::hotspot::{Answer, HotSpot};
 use super::{releases, setting, spell};
 use crate::support;
 
-/// From five compilers.
-const JARS: [&str; 9] = [
-    "guava",
-    "commons-lang3",
-    "scala-library",
-    "clojure",
-    "xalan2",
-    "bcprov",
-    "fastutil",
-    "kotlin-stdlib",
-    "groovy",
-];
-
 fn name(verdict: &Verdict) -> String {
     verdict.entry.name.to_string_lossy()
 }
@@ -62,7 +49,7 @@ fn compare(title: &str, verdicts: &[Verdict], answers: &HashMap<String, Answer>)
 #[test]
 #[ignore = "needs a JDK"]
 fn jars() {
-    let names = setting::<String>("JARS").unwrap_or(JARS.map(String::from).into());
+    let names = setting::<String>("JARS").unwrap_or(support::JARS.map(String::from).into());
     let jars: Vec<_> = names.iter().map(|name| support::jar(name)).collect();
     let class_path = ClassPath::open(&jars, &[]).unwrap();
     let disagreements = releases().into_iter().map(|release| {

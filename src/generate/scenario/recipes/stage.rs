@@ -41,6 +41,9 @@ pub fn play(
     config: &Config,
     side: Side,
 ) -> Option<Case> {
+    if !config.admits(rule, side) {
+        return None;
+    }
     let newest = config.release.major();
     let mut stage = Stage {
         major: usual_major(choices, config),
