@@ -83,7 +83,7 @@ impl Bench {
         let started = Instant::now();
         std::thread::scope(|scope| {
             for _ in 0..self.cores {
-                scope.spawn(|| (0..STARTS).for_each(|_| drop(Usage::of(&mut self.java("Empty")))));
+                scope.spawn(|| (0..STARTS).for_each(|_| _ = Usage::of(&mut self.java("Empty"))));
             }
         });
         let baseline = (STARTS * self.cores) as f64 / started.elapsed().as_secs_f64();

@@ -1,13 +1,12 @@
-//! Prints an input of the target `bytes` or `cases` as a case file.
+//! Prints an input of the target `bytes`, `cases` or `jvm` as a case file.
 
 use std::error::Error;
 use std::io::{self, Write};
 use std::{env, fs};
 
-use arbitrary::{Arbitrary, Unstructured};
 use classcheck::case::text::print;
 use classcheck::classfile::text::{Mode, lift};
-use classcheck::generate::faces::Generated;
+use classcheck::rules::Release;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let case = match &env::args_os().collect::<Vec<_>>()[..] {
@@ -16,9 +15,12 @@ fn main() -> Result<(), Box<dyn Error>> {
             classcheck_fuzz::linking(&input, lift(&input, Mode::Exact))
         }
         [_, target, file] if target == "cases" => {
-            Generated::arbitrary_take_rest(Unstructured::new(&fs::read(file)?))?.0
+            classcheck_fuzz::chosen(&fs::read(file)?, Release::LATEST)
         }
-        _ => return Err("usage: case bytes|cases FILE".into()),
+        [_, target, file, release] if target == "jvm" => {
+            classcheck_fuzz::chosen(&fs::read(file)?, Release(release.to_string_lossy().parse()?))
+        }
+        _ => return Err("usage: case bytes FILE | cases FILE | jvm FILE RELEASE".into()),
     };
     Ok(io::stdout().write_all(print(&case).as_bytes())?)
 }

@@ -38,6 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut choices = [0; 2048];
         fastrand::Rng::with_seed(number).fill(&mut choices);
         save("cases", &choices)?;
+        save("jvm", &choices)?;
         cases.push(generate::case(&mut Choices::from_bytes(&choices), &Config::default()));
     }
     for (number, case) in cases.iter().enumerate() {

@@ -45,7 +45,7 @@ pub(super) struct Loader<'a, 'b> {
     audit: &'b Audit<'a>,
     view: View,
     pub dialect: Dialect,
-    classes: Table<'a>,
+    pub classes: Table<'a>,
 }
 
 impl<'a, 'b> Loader<'a, 'b> {
@@ -68,7 +68,7 @@ impl<'a, 'b> Loader<'a, 'b> {
         }
     }
 
-    pub fn judge_bytes(self, name: &[u8], bytes: &[u8], verifier: &mut Verifier) -> Outcome {
+    pub fn judge_bytes(&self, name: &[u8], bytes: &[u8], verifier: &mut Verifier) -> Outcome {
         let new = || Node::new(name.into(), Source::Bytes(bytes.into()), CLASS_PATH);
         self.judge(&self.classes.get(name, new), verifier)
     }

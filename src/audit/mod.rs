@@ -141,8 +141,18 @@ impl<'a> Audit<'a> {
 
     /// Judges a class file as if it stood at the front of the class path under this name.
     pub fn judge(&self, name: &[u8], bytes: &[u8]) -> Outcome {
-        let view = View { scope: Scope::of(self.dialect.release), patches_platform: false };
-        Loader::new(self, view).judge_bytes(name, bytes, &mut Verifier::default())
+        self.plain_loader().judge_bytes(name, bytes, &mut Verifier::default())
+    }
+
+    /// The other classes of the class path that [`Audit::judge`] loads for a class file.
+    pub fn needs(&self, name: &[u8], bytes: &[u8]) -> Vec<Arc<Entry>> {
+        let loader = self.plain_loader();
+        loader.judge_bytes(name, bytes, &mut Verifier::default());
+        loader.classes.entries()
+    }
+
+    fn plain_loader(&self) -> Loader<'a, '_> {
+        Loader::new(self, View { scope: Scope::of(self.dialect.release), patches_platform: false })
     }
 
     fn view_of(&self, entry: &Entry) -> View {

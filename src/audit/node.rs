@@ -112,9 +112,19 @@ impl Loaded {
 
 /// Nodes by name, in shards so that threads seldom meet.
 #[derive(Default)]
-pub(super) struct Table<'a>([Mutex<HashMap<Text, Arc<Node<'a>>>>; 32]);
+pub(super) struct Table<'a>([Mutex<Shard<'a>>; 32]);
+
+type Shard<'a> = HashMap<Text, Arc<Node<'a>>>;
 
 impl<'a> Table<'a> {
+    /// The class files of the class path that have been asked for, in no particular order.
+    pub fn entries(&self) -> Vec<Arc<Entry>> {
+        let of_shard = |shard| {
+            Vec::from_iter(lock::<Shard>(shard).values().flat_map(|it| it.entry().cloned()))
+        };
+        self.0.iter().flat_map(of_shard).collect()
+    }
+
     pub fn get(&self, name: &[u8], make: impl FnOnce() -> Arc<Node<'a>>) -> Arc<Node<'a>> {
         let mut shard = lock(&self.0[FixedState::default().hash_one(name) as usize % self.0.len()]);
         shard.get(name).cloned().unwrap_or_else(|| {

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::Seeds;
 use crate::case::{Case, End, Intent};
 use crate::generate::{self, Choices, Config, Record, Side, shrink};
 use crate::oracle;
@@ -17,6 +18,13 @@ pub enum Cases<'a> {
         /// What may be generated.
         config: &'a Config,
     },
+    /// Each depends only on the seed, its number and the classes.
+    Mutated {
+        /// The seed.
+        seed: u64,
+        /// The classes to damage.
+        seeds: &'a Seeds<'a>,
+    },
     /// These, in order.
     Given(&'a [Case]),
 }
@@ -28,6 +36,10 @@ impl Cases<'_> {
             Cases::Generated { seed, config } => {
                 let mut choices = Choices::seeded(seed, number);
                 (generate::case(&mut choices, config), Some(choices.into_record()))
+            }
+            Cases::Mutated { seed, seeds } => {
+                // A file that has gone since it was listed leaves a case that cannot be judged.
+                (seeds.case(&mut Choices::seeded(seed, number)).unwrap_or_default(), None)
             }
             Cases::Given(cases) => (cases.get(number as usize).cloned().unwrap_or_default(), None),
         }

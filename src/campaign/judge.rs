@@ -5,7 +5,7 @@ use std::iter;
 use std::ops::ControlFlow;
 
 use super::{Campaign, Cases};
-use crate::case::{Assembled, Case, End, Step};
+use crate::case::{Assembled, Case, End, Platform, Step};
 use crate::oracle::{self, Kind, Verdict, Violation};
 use crate::rules::{Deviation, Release};
 use crate::runtime::Run;
@@ -59,7 +59,8 @@ pub(super) struct Judged<'a> {
     pub reference: Option<(&'a [Vec<u8>], &'a Run)>,
 }
 
-pub(super) struct Judge {
+pub(super) struct Judge<'p> {
+    platform: Option<&'p dyn Platform>,
     target: Option<Box<dyn Target>>,
     release: Release,
     hot: bool,
@@ -76,9 +77,10 @@ struct Ready<'a> {
     usual: bool,
 }
 
-impl Judge {
-    pub fn new(campaign: &Campaign<'_>) -> Judge {
+impl<'p> Judge<'p> {
+    pub fn new(campaign: &Campaign<'p>) -> Judge<'p> {
         Judge {
+            platform: campaign.platform,
             target: campaign.target.map(|make| make()),
             release: campaign.release,
             hot: campaign.hot,
@@ -100,6 +102,10 @@ impl Judge {
                     // What does not end on the reference would only hang the target.
                     (End::Inconclusive(why), _) => {
                         each(position, case.judged(Ok(Standing::Inconclusive(why.clone()))))
+                    }
+                    _ if case.assembled.case.steps.is_empty() => {
+                        let standing = Standing::Inconclusive("the case has no steps".into());
+                        each(position, case.judged(Ok(standing)))
                     }
                     (_, None) => each(position, case.judged(Ok(Standing::Passed))),
                     (_, Some(_)) => {
@@ -149,8 +155,11 @@ impl Judge {
         position: usize,
         case: &'a Case,
         heated: Option<&'a Case>,
-    ) -> Result<Ready<'a>, Violation> {
-        let mut assembled = oracle::assemble(case)?;
+    ) -> Result<Ready<'a>, Violation>
+    where
+        'p: 'a,
+    {
+        let mut assembled = Assembled { platform: self.platform, ..oracle::assemble(case)? };
         let (run, usual) = match oracle::check_assembled(&assembled, self.release) {
             Err(violation) if violation.kind == Kind::Intent && self.given => {
                 (oracle::check_assembled(&assembled, Release::LATEST)?, false)

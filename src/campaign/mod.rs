@@ -3,12 +3,14 @@
 mod cases;
 mod coverage;
 mod judge;
+mod mutate;
 mod reduce;
 mod tally;
 
 pub use cases::{Cases, Shard, smallest};
 pub use coverage::{Coverage, Reach};
 pub use judge::Failure;
+pub use mutate::Seeds;
 pub use tally::Counts;
 
 use std::io;
@@ -18,7 +20,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::case::Case;
+use crate::case::{Case, Platform};
 use crate::rules::Release;
 use crate::target::Target;
 use judge::Judge;
@@ -44,6 +46,8 @@ pub struct Campaign<'a> {
     pub target: Option<MakeTarget<'a>>,
     /// The release by whose specification intents are judged: the target's, if there is one.
     pub release: Release,
+    /// The JDK for the cases that need a real one: the target's, if there is one.
+    pub platform: Option<&'a dyn Platform>,
     /// How many workers.
     pub jobs: NonZero<usize>,
     /// Whether to stop at the first failure.

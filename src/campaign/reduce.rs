@@ -44,7 +44,12 @@ pub(super) fn all(campaign: &Campaign<'_>, groups: &[Group]) -> Vec<Finding> {
     findings
 }
 
-fn one(campaign: &Campaign<'_>, judge: &mut Judge, group: &Group, time: Duration) -> Finding {
+fn one<'p>(
+    campaign: &Campaign<'p>,
+    judge: &mut Judge<'p>,
+    group: &Group,
+    time: Duration,
+) -> Finding {
     let mut samples = group.numbers.iter().map(|&number| campaign.cases.get(number));
     let mut search = Search {
         campaign,
@@ -67,9 +72,9 @@ fn one(campaign: &Campaign<'_>, judge: &mut Judge, group: &Group, time: Duration
 }
 
 /// The smallest case so far that shows a fault.
-struct Search<'a> {
-    campaign: &'a Campaign<'a>,
-    judge: &'a mut Judge,
+struct Search<'a, 'p> {
+    campaign: &'a Campaign<'p>,
+    judge: &'a mut Judge<'p>,
     best: Case,
     failure: Failure,
     deadline: Option<Instant>,
@@ -79,7 +84,7 @@ fn has_passed(deadline: Option<Instant>) -> bool {
     deadline.is_some_and(|deadline| Instant::now() > deadline)
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// Takes a case as the best if it shows the same fault.
     fn accept(&mut self, case: &Case) -> bool {
         let races = case.steps.iter().any(|step| matches!(step, Step::Threads(_)));

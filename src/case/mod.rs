@@ -11,6 +11,9 @@ pub use feature::{Feature, Features};
 pub use loader::{Delegation, Loader, LoaderId, Quirk, Storage};
 pub use trace::{ClassId, End, Event, Outcome, StepTrace, Thrown, Trace, Value};
 
+use std::fmt::Debug;
+use std::io;
+
 use crate::classfile::model::Source;
 use crate::classfile::{Text, WriteError};
 use crate::rules::Rule;
@@ -22,6 +25,9 @@ pub struct Case {
     pub about: String,
     /// What its author says of it.
     pub intent: Intent,
+    /// Whether its classes are linked against a real [`Platform`], and not the reference's small
+    /// one. Such a case runs no code.
+    pub real_platform: bool,
     /// The user-defined loaders; see [`LoaderId::user`].
     pub loaders: Vec<Loader>,
     /// The class files.
@@ -127,6 +133,27 @@ pub enum Step {
     Threads(Vec<Call>),
 }
 
+/// The class files of a JDK, as a program on the class path sees them.
+pub trait Platform: Debug + Sync {
+    /// The file of a class, if there is one.
+    fn class_file(&self, name: &[u8]) -> io::Result<Option<Vec<u8>>>;
+
+    /// Whether the module of a class exports its package to the class path.
+    fn is_exported(&self, name: &[u8]) -> bool;
+}
+
+#[cfg(feature = "classpath")]
+impl Platform for crate::classpath::Platform {
+    fn class_file(&self, name: &[u8]) -> io::Result<Option<Vec<u8>>> {
+        let class = self.find(name).filter(|class| self.is_resolved(class.module));
+        class.map(|class| class.read()).transpose().map_err(io::Error::other)
+    }
+
+    fn is_exported(&self, name: &[u8]) -> bool {
+        self.exports(name, None)
+    }
+}
+
 /// A case with the bytes of its class files, ready to run.
 #[derive(Clone, Debug)]
 pub struct Assembled<'a> {
@@ -134,13 +161,15 @@ pub struct Assembled<'a> {
     pub case: &'a Case,
     /// The bytes of each of [`Case::classes`].
     pub bytes: Vec<Vec<u8>>,
+    /// For a case with [`Case::real_platform`], which without one is inconclusive.
+    pub platform: Option<&'a dyn Platform>,
 }
 
 impl Case {
     /// Writes the class files.
     pub fn assemble(&self) -> Result<Assembled<'_>, WriteError> {
         let bytes = self.classes.iter().map(|class| class.source.to_bytes());
-        Ok(Assembled { case: self, bytes: bytes.collect::<Result<_, _>>()? })
+        Ok(Assembled { case: self, bytes: bytes.collect::<Result<_, _>>()?, platform: None })
     }
 
     /// A user-defined loader of the case.

@@ -3,6 +3,7 @@
 mod choices;
 mod code;
 mod config;
+mod damage;
 mod defect;
 pub mod faces;
 mod plan;
@@ -12,6 +13,7 @@ mod valid;
 
 pub use choices::{Choices, Record};
 pub use config::{Config, Side};
+pub use damage::{Damaged, damage};
 
 use crate::case::Case;
 use crate::rules::Rule;

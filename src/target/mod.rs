@@ -1,6 +1,6 @@
 //! Things that run cases: the reference, a real JVM, or an implementation of your own.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "jvm")]
 pub mod jvm;
 
 use std::io;

@@ -111,3 +111,20 @@ fn the_users_arguments_win_and_are_heeded() {
     let stderr = work.run(&format!("check {} --jvm-arg=-XX:+Nonesuch", java(21)), 2).stderr;
     assert!(stderr.contains("Unrecognized VM option 'Nonesuch'"), "{stderr}");
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_users_classes_are_damaged_and_judged() {
+    let work = Workspace::new();
+    let mutate = format!("--seed 5 --mutate {}", support::jar("commons-lang3").display());
+    let report = work.check(&format!("{mutate} --cases 500 {} {}", java(8), java(25)), 0);
+    assert_eq!((&report["cases"], &report["inconclusive"]), (&1000.into(), &0.into()));
+
+    let lax = format!("{} --jvm-arg=-Xverify:none", java(17));
+    let report = work.check(&format!("{mutate} --fail-fast --jobs 1 {lax}"), 1);
+    let reproducer = findings(&report)[0]["reproducer"].as_str().unwrap();
+    let text = work.read(reproducer);
+    assert!(text.contains("org/apache/commons") && text.lines().count() < 40, "{text}");
+    work.check(&format!("{reproducer} {lax}"), 1);
+    work.check(&format!("{reproducer} {}", java(17)), 0);
+}

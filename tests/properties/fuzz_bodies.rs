@@ -6,6 +6,7 @@ use classcheck::case::{self, Case, ClassEntry, LoaderId, Request, Step, Trace};
 use classcheck::classfile::model::Source;
 use classcheck::classfile::text::{self, Mode};
 use classcheck::classfile::{ClassFile, Text};
+use classcheck::generate::{self, Choices, Config};
 use classcheck::rules::{Arbiter, Dialect, Release};
 use classcheck::{oracle, runtime, verify};
 
@@ -20,6 +21,8 @@ pub fn bytes(input: &[u8]) {
     };
     let exact = through_text(Mode::Exact);
     assert!(exact.to_bytes().as_deref() == Ok(input), "the exact model has other bytes");
+
+    _ = generate::damage(input, &mut Choices::from_bytes(input));
 
     let original = linking(input, Source::Bytes(input.to_vec()));
     let readable = linking(input, through_text(Mode::Readable));
@@ -77,6 +80,28 @@ pub fn text(input: &str) {
 pub fn generated(case: &Case) {
     if let Err(violation) = oracle::check_reference(case, Release::LATEST) {
         panic!("{violation:?}\n{}", case::text::print(case));
+    }
+}
+
+/// The case that some bytes make for a release.
+pub fn chosen(input: &[u8], release: Release) -> Case {
+    generate::case(&mut Choices::from_bytes(input), &Config { release, ..Config::default() })
+}
+
+/// A live JVM does what the reference permits with the case that the bytes make.
+#[cfg(feature = "jvm")]
+pub fn jvm(input: &[u8], jvm: &mut classcheck::target::jvm::Jvm) {
+    use classcheck::target::Target;
+
+    let (dialect, case) = (jvm.dialect(), chosen(input, jvm.dialect().release));
+    let assembled = case.assemble().expect("the case can be assembled");
+    // What does not end on the reference would only hang the JVM.
+    if runtime::run(&assembled, dialect).trace.end == case::End::Finished {
+        let trace = jvm.run(&assembled).expect("the JVM can be run");
+        if let oracle::Verdict::Fail(violation) = oracle::compare(&assembled, dialect, None, &trace)
+        {
+            panic!("{violation}\n{}", case::text::print(&case));
+        }
     }
 }
 

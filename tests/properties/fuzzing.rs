@@ -78,3 +78,13 @@ fn archive() {
     assert_eq!(fuzz_bodies::archive(&jar), 2 * case.classes.len());
     variants(&jar, 500).for_each(|bytes| _ = fuzz_bodies::archive(&bytes));
 }
+
+#[test]
+#[cfg(feature = "jvm")]
+#[ignore = "needs a JDK"]
+fn jvm() {
+    use classcheck::target::jvm::{Jvm, Options};
+
+    let mut jvm = Jvm::new(Options::new(super::support::tool(21, "java"))).unwrap();
+    (0..300).for_each(|seed| fuzz_bodies::jvm(&random_bytes(seed), &mut jvm));
+}

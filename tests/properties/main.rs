@@ -4,6 +4,8 @@ mod fuzz_bodies;
 mod fuzzing;
 mod generated;
 mod shrinking;
+#[path = "../support/mod.rs"]
+mod support;
 
 use classcheck::case::Case;
 use classcheck::generate::{self, Choices, Config};

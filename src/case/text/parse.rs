@@ -49,6 +49,8 @@ impl Draft {
             }
             parser.advance();
             self.case.intent = intent(parser)?;
+        } else if parser.eat("real-platform") {
+            self.case.real_platform = true;
         } else if parser.eat("loader") {
             let loader = self.loader(parser)?;
             self.case.loaders.push(loader);

@@ -25,6 +25,9 @@ pub fn print(case: &Case) -> String {
         Intent::Shows(rule) => printer.line().word("intent shows").word(rule),
         Intent::Twin(rule) => printer.line().word("intent twin").word(rule),
     };
+    if case.real_platform {
+        printer.line().word("real-platform");
+    }
     paragraph(&mut printer, case.loaders.iter().enumerate(), loader);
     paragraph(&mut printer, &case.classes, class);
     paragraph(&mut printer, &case.steps, step);

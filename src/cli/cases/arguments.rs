@@ -9,6 +9,7 @@ use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::case::Feature;
+use crate::classpath::{ClassPath, Platform};
 use crate::generate::Config;
 use crate::rules::{Release, Rule};
 use crate::target::jvm::{Jvm, Options};
@@ -115,6 +116,15 @@ impl JvmArguments {
         words.extend(self.timeout.map(|timeout| format!("--timeout={timeout}")));
         words
     }
+}
+
+/// The JDK for cases that need a real one: the JVM's own, or else the one that `verify` would use.
+pub fn platform(jvm: Option<&Jvm>) -> anyhow::Result<Platform> {
+    let platform = match jvm {
+        Some(jvm) => Some(Platform::open(jvm.home())?),
+        None => Platform::detect(&ClassPath::open(&[], &[])?)?,
+    };
+    platform.context("real classes need a JDK: pass --java, or set JAVA_HOME")
 }
 
 /// A flag that Ctrl-C sets, so that the work in hand can be reported.

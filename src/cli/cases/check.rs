@@ -7,13 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arguments::{Edition, JvmArguments, Selection, stop_flag};
+use super::arguments::{Edition, JvmArguments, Selection, platform, stop_flag};
 use super::{Status, files, note, print};
-use crate::campaign::{Campaign, Cases, Finding, MakeTarget, Progress, Shard};
+use crate::campaign::{Campaign, Cases, Finding, MakeTarget, Progress, Seeds, Shard};
 use crate::case::{self, Case};
+use crate::classpath::{ClassPath, Platform};
 use crate::report::findings::{self, Report, SavedFinding, TargetReport};
 use crate::rules::Release;
 use crate::target::Target;
@@ -29,6 +30,9 @@ pub struct Check {
     files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
+    /// Damage the classes of this jar or folder, in place of generating any
+    #[arg(long, value_name = "JAR", conflicts_with_all = ["files", "only", "without", "release", "hot"])]
+    mutate: Vec<PathBuf>,
     /// How many cases to generate for each target [default: 20000, or 5000 for a JVM]
     #[arg(long, value_name = "N", conflicts_with = "time")]
     cases: Option<NonZero<u64>>,
@@ -142,14 +146,25 @@ impl Check {
         report: &mut Report,
     ) -> anyhow::Result<()> {
         let Subject { name, arguments, release, jvm } = subject;
+        let is_real = given.is_some_and(|given| given.cases.iter().any(|case| case.real_platform));
+        let mutates = !self.mutate.is_empty();
+        let platform = (is_real || mutates).then(|| platform(jvm.as_ref())).transpose()?;
+        let class_path = ClassPath::open(&self.mutate, &[])?;
+        let seeds = platform.as_ref().filter(|_| mutates).map(|platform| {
+            Seeds::new(&class_path, platform).context(
+                "--mutate names no class that a JVM would load and link; `verify` says why",
+            )
+        });
+        let seeds = seeds.transpose()?;
+        let release = platform.as_ref().filter(|_| mutates).map_or(release, Platform::release);
         let config = &self.selection.config(release);
-        let default = if jvm.is_some() { DEFAULT_CASES.1 } else { DEFAULT_CASES.0 };
-        let (cases, count) = match (given, self.time) {
+
+        let default = if jvm.is_some() || mutates { DEFAULT_CASES.1 } else { DEFAULT_CASES.0 };
+        let count = self.cases.map(NonZero::get).or(self.time.map(|_| u64::MAX)).unwrap_or(default);
+        let (cases, count) = match (given, &seeds) {
             (Some(given), _) => (Cases::Given(&given.cases), given.cases.len() as u64),
-            (None, time) => {
-                let count = self.cases.map(NonZero::get).or(time.map(|_| u64::MAX));
-                (Cases::Generated { seed: report.seed, config }, count.unwrap_or(default))
-            }
+            (None, Some(seeds)) => (Cases::Mutated { seed: report.seed, seeds }, count),
+            (None, None) => (Cases::Generated { seed: report.seed, config }, count),
         };
         let make = jvm.as_ref().map(Jvm::maker);
         let bar = progress_bar(self.time.is_none().then(|| self.shard.share(count)));
@@ -161,6 +176,7 @@ impl Check {
             shard: self.shard,
             target: make.as_ref().map(|make| make as MakeTarget),
             release,
+            platform: platform.as_ref().map(|platform| platform as _),
             jobs: self.jobs.map_or(cores, NonZero::from),
             fail_fast: self.fail_fast,
             hot: self.jvm.hot,

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::arguments::Edition;
+use super::arguments::{Edition, platform};
 use super::{Status, files, print};
-use crate::case::End;
+use crate::case::{Assembled, End};
 use crate::report::runs::{Reasons, Runs};
 use crate::rules::Dialect;
 use crate::runtime;
@@ -30,7 +30,9 @@ impl Run {
         let case = &files::read_case(&self.case)?;
         let specification = Dialect::specification(self.edition.release());
         let dialect = Dialect { hotspot: self.hotspot, ..specification };
-        let runs = &runtime::permitted(&case.assemble()?, dialect);
+        let platform = case.real_platform.then(|| platform(None)).transpose()?;
+        let platform = platform.as_ref().map(|platform| platform as _);
+        let runs = &runtime::permitted(&Assembled { platform, ..case.assemble()? }, dialect);
         let reasons = if self.trace { Reasons::All } else { Reasons::Hidden };
         print(Runs { case, runs, reasons })?;
         if let Some(End::Inconclusive(why)) = runs.first().map(|run| &run.trace.end) {

@@ -6,7 +6,7 @@ use std::slice;
 
 use anyhow::{Context, bail};
 
-use super::arguments::{Edition, JvmArguments, stop_flag};
+use super::arguments::{Edition, JvmArguments, platform, stop_flag};
 use super::{Status, files, note, print};
 use crate::campaign::{Campaign, Cases, MakeTarget, Shard};
 use crate::case;
@@ -34,6 +34,7 @@ impl Shrink {
         let (case, stop) = (files::read_case(&self.case)?, stop_flag()?);
         let jvm = self.java.as_ref().map(|java| self.jvm.identify(java, &stop)).transpose()?;
         let make = jvm.as_ref().map(Jvm::maker);
+        let platform = case.real_platform.then(|| platform(jvm.as_ref())).transpose()?;
         let summary = Campaign {
             cases: Cases::Given(slice::from_ref(&case)),
             count: 1,
@@ -41,6 +42,7 @@ impl Shrink {
             shard: Shard::WHOLE,
             target: make.as_ref().map(|make| make as MakeTarget),
             release: jvm.as_ref().map_or(self.edition.release(), |jvm| jvm.dialect().release),
+            platform: platform.as_ref().map(|platform| platform as _),
             jobs: NonZero::<usize>::MIN,
             fail_fast: false,
             hot: self.jvm.hot,

@@ -58,7 +58,7 @@ deviations! {
     HANDLE_ARITY_ACCESS "handle-arity-access" "5.4.3.5" [8]
         "A handle for a method of variable arity that takes no array last gives IllegalAccessError.";
     HANDLE_SPECIAL_SELECTED "handle-special-selected" "5.4.3.5" [8]
-        "An `invokespecial` handle fails to resolve if the method that it would run is abstract or inaccessible.";
+        "An `invokespecial` handle fails to resolve if the method that it would run is abstract or inaccessible, and has that method's arity.";
     HANDLE_ABSTRACT_NEW "handle-abstract-new" "5.4.3.5" [8]
         "A handle for the constructor of an abstract class throws InstantiationException, not InstantiationError.";
     HANDLE_SPECIAL_RECEIVER "handle-special-receiver" "5.4.3.5" [11]
@@ -103,7 +103,7 @@ deviations! {
     STUB_OR_NAMESAKE "stub-or-namesake" "6.5" [8 to 8]
         "Where there is no single default, a private or static method of the same name may change the error of `invokeinterface` to AbstractMethodError or IncompatibleClassChangeError.";
     STUB_HIDES_PRIVATE "stub-hides-private" "6.5" [11]
-        "`invokespecial` of a superclass's private method may fail, if that class has no single default for an interface method of the same name.";
+        "`invokespecial` of a superclass's private method may fail, if the direct superclass has no single default for an interface method of the same name.";
     PRIVATE_INTERFACE_NULL_FIRST "private-interface-null-first" "6.5" [8 to 8]
         "`invokeinterface` of a private method throws NullPointerException if the receiver is null.";
     COMPILED_RECEIVER_UNCHECKED "compiled-receiver-unchecked" "6.5" [8]

@@ -32,6 +32,10 @@ impl<'w> Machine<'w> {
 impl<'w> Thread<'_, 'w> {
     fn take(&mut self, step: &'w Step) -> Exec<'w, Outcome> {
         let linker = self.linker;
+        let runs_code = matches!(step, Step::Init(_) | Step::Call(_) | Step::Threads(_));
+        if runs_code && linker.case.case.real_platform {
+            return Err(Stop::unsupported("running code on a real platform").into());
+        }
         match step {
             Step::Load(request) => return Ok(Outcome::Class(self.load(request)?.id())),
             Step::Link(request) => self.leave_uninitialized(self.link(request)?),

@@ -133,6 +133,9 @@ impl<'w> Linker<'w> {
         if loader == self.bootstrap || name == probe::CLASS.as_bytes() {
             return Ok(self.platform_class(name)?.map_or(Answer::NotFound, Answer::Class));
         }
+        if loader.id == LoaderId::PLATFORM && self.case.case.real_platform {
+            return Ok(self.real_class(loader, name)?.map_or(Answer::NotFound, Answer::Class));
+        }
         let mut quirks = loader.behaviour.iter().flat_map(|it| &it.quirks);
         match quirks.find(|(quirky, _)| **quirky == *name) {
             Some((_, Quirk::Null)) => Ok(Answer::Null),

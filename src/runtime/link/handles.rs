@@ -128,7 +128,7 @@ impl<'w> Linker<'w> {
         // Table 5.4.3.5-B
         let member = target.member;
         let mut method_type = self.handle_types(owner, member.descriptor)?;
-        let variable_arity = member.descriptor.starts_with(b"(") && member.is(VARARGS);
+        let variable_arity = self.has_variable_arity(behavior, owner, target)?;
         if variable_arity && method_type.parameters.last().is_none_or(|it| it.component().is_none())
         {
             let message = format_args!("{member} has variable arity, but takes no array last");
@@ -185,6 +185,10 @@ impl<'w> Linker<'w> {
         self.handle_types(owner, descriptor)?;
         if field.is(STATIC) != is_static(behavior) {
             broken!(RESOLVE_METHOD_HANDLE, "{field} is of the wrong kind for a {behavior} handle");
+        }
+        if field.is(PRIVATE) && self.referee.before(15) {
+            // Of two nest hosts that are in error, the field's class's is met first.
+            self.check_member_access(field.class, named, Member { class: owner, ..field })?;
         }
         Ok(())
     }
@@ -263,10 +267,7 @@ impl<'w> Linker<'w> {
             }
             Op::Invokeinterface
                 if member.class != named
-                    && named
-                        .superclass
-                        .and_then(|it| member.namesake_in(it))
-                        .is_some_and(|it| it.is(PROTECTED))
+                    && lookup::is_protected_in_object(named, member.name, member.descriptor)
                     && deviates(Deviation::HANDLE_INHERITED_CLONE) =>
             {
                 refuse("Object's is protected")
@@ -309,6 +310,20 @@ impl<'w> Linker<'w> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn has_variable_arity(
+        &self,
+        behavior: Op,
+        owner: &'w Class<'w>,
+        target: Resolved<'w>,
+    ) -> Result<bool, Stop> {
+        let declared = target.member.descriptor.starts_with(b"(") && target.member.is(VARARGS);
+        let early = Deviation::HANDLE_SPECIAL_SELECTED;
+        let differs = behavior == Op::Invokespecial
+            && self.referee.arbiter.dialect.has(early)
+            && matches!(self.select_special(owner, target)?, Selection::One(it) if it.is(VARARGS) != declared);
+        Ok(declared != (differs && self.referee.deviates(early)))
     }
 
     fn check_special_not_abstract(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Answer, Linker, Loader};
-use crate::case::Request;
+use crate::case::{Assembled, Request};
 use crate::classfile::{Escaped, Text, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Class, Kind};
@@ -140,6 +140,24 @@ impl<'w> Linker<'w> {
         Ok(Some(class))
     }
 
+    /// A class of a real JDK. The platform loader stands for all of that JDK's loaders.
+    pub(super) fn real_class(
+        &self,
+        loader: &'w Loader<'w>,
+        name: &[u8],
+    ) -> Result<Option<&'w Class<'w>>, Failure> {
+        if let Some(class) = loader.loaded(name) {
+            return Ok(Some(class));
+        }
+        let platform = self.case.platform.ok_or_else(|| Stop::because("the case needs a JDK"))?;
+        let Some(bytes) = platform.class_file(name).map_err(Stop::because)? else {
+            return Ok(None);
+        };
+        let class = self.nested(|| self.derive(loader, name, Parsed::trusted(bytes)))?;
+        class.linkage.linked.set(true);
+        self.record_initiating(loader, class).map(|()| Some(class))
+    }
+
     fn create(
         &self,
         kind: Kind<'w>,
@@ -183,7 +201,8 @@ impl<'w> Linker<'w> {
         let late_check = Deviation::DUPLICATE_CHECKED_LAST;
         if !duplicate || self.referee.arbiter.dialect.has(late_check) {
             loader.deriving.borrow_mut().push(name.clone());
-            let derived = self.derive(loader, name, bytes);
+            let derived =
+                self.derive(loader, name, Parsed::new(bytes, Some(name), &self.referee.arbiter));
             loader.deriving.borrow_mut().pop();
             match derived {
                 Ok(class) if loader.loaded(name).is_none() => {
@@ -203,12 +222,12 @@ impl<'w> Linker<'w> {
         &self,
         loader: &'w Loader<'w>,
         name: &[u8],
-        bytes: &'w [u8],
+        parsed: Result<Parsed<'w>, Fault>,
     ) -> Result<&'w Class<'w>, Failure> {
         let arbiter = &self.referee.arbiter;
         let mut scope = Scope::new(self, loader);
         let origin = Origin { loader: loader.serial, module: 0 };
-        let derived = Parsed::new(bytes, Some(name), arbiter)
+        let derived = parsed
             .and_then(|parsed| parsed.derive(origin, arbiter, &mut scope))
             .map_err(|fault| scope.failure(fault))?;
         let derived = &*self.arenas.files.alloc(derived);
@@ -268,5 +287,10 @@ impl Environment for Scope<'_, '_> {
                 Fault::new(Rule::LOAD_NOT_FOUND, "the run has ended")
             })),
         }
+    }
+
+    fn exports(&mut self, class: &Definition, _: Origin) -> bool {
+        let Assembled { case, platform, .. } = self.linker.case;
+        !case.real_platform || platform.is_none_or(|platform| platform.is_exported(&class.name))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Linker;
 use super::constraints::constrained_names;
-use crate::classfile::flags::{ABSTRACT, PUBLIC, STATIC};
+use crate::classfile::flags::{ABSTRACT, PROTECTED, PUBLIC, STATIC};
 use crate::rules::Deviation;
 use crate::runtime::class::{Class, Kind, Member, Signature};
 use crate::runtime::failure::{Failure, Stop, broken};
@@ -77,6 +77,16 @@ pub(super) fn in_lineage<'w>(
     declared.filter(inherited).find(test)
 }
 
+/// Whether a method that is looked up in an interface is `clone` or `finalize`.
+pub(super) fn is_protected_in_object<'w>(
+    class: &'w Class<'w>,
+    name: &[u8],
+    descriptor: &[u8],
+) -> bool {
+    let object = class.superclass.filter(|_| class.is_interface());
+    object.and_then(|it| it.method(name, descriptor)).is_some_and(|it| it.is(PROTECTED))
+}
+
 impl<'w> Linker<'w> {
     /// 5.4.3.3 and 5.4.3.4, from step 2
     pub(super) fn look_up_method(
@@ -102,15 +112,17 @@ impl<'w> Linker<'w> {
         check_complete(class, name, descriptor)?;
         let mut defaults = maximally_specific(class, name, descriptor);
         defaults.retain(|method| !method.is(ABSTRACT));
-        let is_protected = class.is_interface()
-            && class.superclass.is_some_and(|it| it.method(name, descriptor).is_some());
         let all = superinterface_methods(class, name, descriptor);
-        if is_protected
-            && !all.is_empty()
-            && all.iter().all(|method| !method.is(ABSTRACT))
-            && self.referee.deviates(Deviation::INHERITED_CLONE_UNRESOLVED)
+        let skips_defaults = Deviation::INHERITED_CLONE_UNRESOLVED;
+        if is_protected_in_object(class, name, descriptor)
+            && self.referee.arbiter.dialect.has(skips_defaults)
         {
-            broken!(RESOLVE_NO_SUCH_METHOD, "{signature} is not found");
+            if let Some(method) = all.iter().find(|method| method.is(ABSTRACT)) {
+                return Ok(*method);
+            }
+            if !all.is_empty() && self.referee.deviates(skips_defaults) {
+                broken!(RESOLVE_NO_SUCH_METHOD, "{signature} is not found");
+            }
         }
         if let [method] = defaults[..] {
             return Ok(method);

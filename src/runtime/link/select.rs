@@ -1,6 +1,6 @@
 //! Overriding and method selection (JVMS 5.4.5, 5.4.6, 6.5).
 
-use super::lookup::{check_complete, in_lineage, maximally_specific};
+use super::lookup::{check_complete, in_lineage, is_protected_in_object, maximally_specific};
 use super::{Linker, Resolved};
 use crate::classfile::Op;
 use crate::classfile::flags::{ABSTRACT, PRIVATE, PROTECTED, PUBLIC, STATIC};
@@ -226,7 +226,13 @@ impl<'w> Linker<'w> {
         let start = special_start(from, named);
         match in_lineage(start, member.name, member.descriptor, |it| !it.is(STATIC)) {
             Some(method) if named == from => Ok(Selection::One(method)),
-            Some(method) => Ok(self.stub_instead(method)?.unwrap_or(Selection::One(method))),
+            Some(method) => Ok(self.stub_instead(start, method)?.unwrap_or(Selection::One(method))),
+            None if member.is(ABSTRACT)
+                && is_protected_in_object(named, member.name, member.descriptor)
+                && self.referee.deviates(Deviation::INHERITED_CLONE_UNRESOLVED) =>
+            {
+                Ok(Selection::One(member))
+            }
             None => default_method(start, member),
         }
     }

@@ -85,12 +85,16 @@ impl<'w> Linker<'w> {
     }
 
     /// The stub that a call of a superclass's private method finds in its place, if it finds one.
-    pub(super) fn stub_instead(&self, method: Member<'w>) -> Result<Option<Selection<'w>>, Stop> {
+    pub(super) fn stub_instead(
+        &self,
+        start: &'w Class<'w>,
+        method: Member<'w>,
+    ) -> Result<Option<Selection<'w>>, Stop> {
         let deviation = Deviation::STUB_HIDES_PRIVATE;
         if !method.is(PRIVATE) || !self.referee.arbiter.dialect.has(deviation) {
             return Ok(None);
         }
-        let stub = own_entry(method.class, method)?.filter(|&entry| is_stub(entry));
+        let stub = own_entry(start, method)?.filter(|&entry| is_stub(entry));
         Ok(stub.filter(|_| self.referee.may_deviate(deviation)))
     }
 

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::process::{Process, Received};
 use super::{Options, wire};
 use crate::case;
-use crate::rules::{Dialect, Release};
+use crate::rules::Release;
 
 /// The classes of `driver/*.java`. A test in `tests/check/driver.rs` keeps them up to date.
 const DRIVER: &str = include_str!("driver/classes.case");
@@ -39,8 +39,7 @@ const HOT_FLAGS: &[&str] = &[
 /// A `java` that has been identified, with the driver's classes on disk.
 pub(super) struct Launch {
     pub options: Options,
-    pub dialect: Dialect,
-    pub name: String,
+    pub identity: wire::Identity,
     /// Whether a case has made it hang twice.
     pub has_hung: AtomicBool,
     classes: TempDir,
@@ -52,14 +51,13 @@ impl Launch {
         install_driver(classes.path())?;
         let mut launch = Launch {
             options,
-            dialect: Dialect::default(),
-            name: String::new(),
+            identity: wire::Identity::default(),
             has_hung: false.into(),
             classes,
         };
         let (_, message) = launch.start(Vec::new(), &["classcheck.Identify".into()])?;
         let identity = wire::identity(&message);
-        (launch.dialect, launch.name) = identity.ok_or_else(|| launch.unfit("no known release"))?;
+        launch.identity = identity.ok_or_else(|| launch.unfit("no known release"))?;
         Ok(launch)
     }
 
@@ -102,12 +100,12 @@ impl Launch {
 
     /// Flags for speed and tidiness. None of them changes what is checked or verified.
     fn flags(&self, scratch: &Path) -> Vec<OsString> {
-        let modules = self.dialect.release > Release(8);
+        let modules = self.identity.dialect.release > Release(8);
         let mut flags = Vec::new();
         if modules {
             flags.push("--add-opens=java.base/java.lang.invoke=ALL-UNNAMED");
         }
-        if !self.dialect.hotspot {
+        if !self.identity.dialect.hotspot {
             return flags.into_iter().map(OsString::from).collect();
         }
         flags.push("-XX:-UsePerfData");

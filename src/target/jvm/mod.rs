@@ -6,7 +6,7 @@ mod wire;
 
 use std::io;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -73,7 +73,12 @@ impl Jvm {
 
     /// What it calls itself, and its release.
     pub fn name(&self) -> String {
-        format!("{} {}", self.launch.name, self.launch.dialect.release)
+        format!("{} {}", self.launch.identity.name, self.dialect().release)
+    }
+
+    /// The folder in which it says that its class library is.
+    pub fn home(&self) -> &Path {
+        &self.launch.identity.home
     }
 
     /// Runs a case alone in a fresh process, to see whether a crash or hang was its doing.
@@ -98,7 +103,7 @@ impl Jvm {
 
 impl Target for Jvm {
     fn dialect(&self) -> Dialect {
-        self.launch.dialect
+        self.launch.identity.dialect
     }
 
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {

@@ -156,12 +156,21 @@ impl<'a> Operand<'a> {
 }
 
 /// Decodes the answer of the class `Identify`: the JVM's dialect and its name.
-pub(super) fn identity(message: &[u8]) -> Option<(Dialect, String)> {
+pub(super) fn identity(message: &[u8]) -> Option<Identity> {
     let mut reader = Reader(Cursor::new(message));
     let (version, name) = (reader.string()?.to_string(), reader.string()?.to_string());
+    let home = reader.string()?.to_string_lossy().into();
     let release = Release(version.strip_prefix("1.").unwrap_or(&version).parse().ok()?);
     let hotspot = name.starts_with("OpenJDK") || name.contains("HotSpot");
-    Some((Dialect { release, hotspot, preview: reader.u1()? != 0 }, name))
+    Some(Identity { dialect: Dialect { release, hotspot, preview: reader.u1()? != 0 }, name, home })
+}
+
+/// What a JVM says of itself.
+#[derive(Default)]
+pub(super) struct Identity {
+    pub dialect: Dialect,
+    pub name: String,
+    pub home: std::path::PathBuf,
 }
 
 /// The driver's answer to one step.

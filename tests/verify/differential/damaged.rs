@@ -8,9 +8,8 @@ use std::thread;
 
 use classcheck::audit::{Audit, Options, Outcome};
 use classcheck::classpath::{ClassPath, Entry, Platform};
-use fastrand::Rng;
+use classcheck::generate::{Choices, Damaged, damage};
 
-use super::damage::{Damaged, damage};
 use super::hotspot::{Answer, CRASH, HotSpot};
 use super::{releases, setting, spell};
 use crate::fixture::{jar_with, replace, stored};
@@ -81,10 +80,10 @@ fn run(release: u16, seed: u64, count: u64, jobs: u64, folder: &Path) -> Tally {
     let work = |job: u64| {
         let (mut session, mut tally) = (hotspot.session(&jars), Tally::default());
         for number in (job..count).step_by(jobs as usize) {
-            let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number).fork();
-            let jar = rng.choice(&originals).unwrap();
-            let (entry, bytes) = rng.choice(jar).unwrap();
-            let damaged = damage(bytes, &mut rng);
+            let choices = &mut Choices::seeded(seed, number);
+            let jar = choices.pick(&originals);
+            let (entry, bytes) = choices.pick(jar);
+            let damaged = damage(bytes, choices).unwrap();
             let hotspot = session.link(&entry.name, &damaged.bytes);
             let ours = spell(&audit.judge(&entry.name, &damaged.bytes));
             *tally.outcomes.entry(hotspot.outcome.replace("java.lang.", "")).or_default() += 1;

@@ -1,6 +1,5 @@
 //! Holds our verdicts against HotSpot's. `docs/verify.md` lists the environment variables.
 
-mod damage;
 mod damaged;
 mod hotspot;
 mod whole;

@@ -2,9 +2,9 @@
 
 use std::mem::discriminant;
 
-use classcheck::classfile::Tag;
-use classcheck::classfile::layout::LAYOUTS;
-use classcheck::classfile::model::{Attribute, Class, Const, Item, Member};
+use crate::classfile::Tag;
+use crate::classfile::layout::LAYOUTS;
+use crate::classfile::model::{Attribute, Class, Const, Item, Member};
 use fastrand::Rng;
 
 use super::{nudge, pick, rearrange};
@@ -18,7 +18,7 @@ pub fn similar(constant: &Const, pool: &[Const], rng: &mut Rng) -> Option<Const>
     let alike = pool.iter().filter(|other| discriminant(*other) == discriminant(constant));
     let other = rng.choice(alike.collect::<Vec<_>>());
     match (rng.u8(..8), constant, other) {
-        (0, ..) => Some(Const::Index(rng.u16(..pool.len() as u16 + 2))),
+        (0, ..) => Some(Const::Index(rng.usize(..pool.len() + 2) as u16)),
         (1 | 2, ..) | (.., None) => rng.choice(pool).cloned(),
         (3..6, Const::Member(member), Some(Const::Member(other))) => {
             let mut member = (**member).clone();

@@ -4,12 +4,16 @@ mod bytes;
 mod code;
 mod structure;
 
-use classcheck::classfile::model::{Class, Source};
-use classcheck::classfile::text::{Mode, lift};
-use classcheck::classfile::{ClassFile, flags};
+use crate::classfile::model::{Class, Source};
+use crate::classfile::text::{Mode, lift};
+use crate::classfile::{ClassFile, flags};
 use fastrand::Rng;
 
+use super::Choices;
+
+/// A class file with one part changed at random.
 pub struct Damaged {
+    /// The file, which may be valid all the same.
     pub bytes: Vec<u8>,
     /// What was done.
     pub account: String,
@@ -44,20 +48,23 @@ const WAYS: &[(u32, &str, Way)] = &[
     (5, "an attribute's contents", Way::Model(structure::item)),
 ];
 
-/// Damages a class in one place. A third are also relabelled for the old verifier, if they can be.
-pub fn damage(original: &[u8], rng: &mut Rng) -> Damaged {
+/// Damages a class in one place, if it can be read. A third are also relabelled for the old
+/// verifier, if they can be.
+pub fn damage(original: &[u8], choices: &mut Choices) -> Option<Damaged> {
+    let file = ClassFile::read(original).ok()?;
+    let rng = &mut Rng::with_seed(choices.range(0..=u32::MAX).into());
     let mut base = original.to_vec();
     let mut account = String::new();
-    let major = *rng.choice(&[49, 49, 50]).unwrap();
-    if rng.u8(..3) == 0 && can_be_relabelled(original, major) {
+    let major = *rng.choice(&[49, 49, 50])?;
+    if rng.u8(..3) == 0 && can_be_relabelled(&file, major) {
         base[4..8].copy_from_slice(&u32::from(major).to_be_bytes());
         account = format!("relabelled as version {major}, and ");
     }
     let ways: Vec<_> = WAYS.iter().flat_map(|way| (0..way.0).map(move |_| way)).collect();
     loop {
-        let (_, name, way) = rng.choice(&ways).unwrap();
+        let (_, name, way) = rng.choice(&ways)?;
         if let Some(bytes) = way.apply(&base, rng).filter(|bytes| *bytes != base) {
-            return Damaged { bytes, account: account + name };
+            return Some(Damaged { bytes, account: account + name });
         }
     }
 }
@@ -78,8 +85,7 @@ impl Way {
     }
 }
 
-fn can_be_relabelled(bytes: &[u8], major: u16) -> bool {
-    let file = ClassFile::read(bytes).unwrap();
+fn can_be_relabelled(file: &ClassFile, major: u16) -> bool {
     let mut tags = (0..file.pool_count()).filter_map(|index| file.tag(index));
     let has_bodies = file.methods.iter().any(|method| {
         method.flags & flags::ABSTRACT == 0 && file.utf8(method.name) != Some(b"<clinit>")
@@ -94,9 +100,9 @@ fn pick<'a, T>(items: impl IntoIterator<Item = &'a mut T>, rng: &mut Rng) -> Opt
 /// A nearby number, or now and then an extreme one.
 fn nudge(number: u16, rng: &mut Rng) -> u16 {
     match rng.u8(..8) {
-        0 => *rng.choice(&[0, 1, 0xff, 0x100, 0x7fff, 0xffff]).unwrap(),
+        0 => [0, 1, 0xff, 0x100, 0x7fff, 0xffff][rng.usize(..6)],
         1 => number ^ 1 << rng.u8(..16),
-        _ => number.wrapping_add_signed(*rng.choice(&[-2, -1, -1, 1, 1, 2]).unwrap()),
+        _ => number.wrapping_add_signed([-2, -1, -1, 1, 1, 2][rng.usize(..6)]),
     }
 }
 

@@ -3,14 +3,14 @@
 
 use std::ops::Range;
 
-use classcheck::classfile::ClassFile;
+use crate::classfile::ClassFile;
 use fastrand::Rng;
 
 use super::nudge;
 
 /// Where the parts that `select` borrows from a class lie in it.
 fn ranges(bytes: &[u8], select: for<'a> fn(&'a ClassFile) -> Vec<&'a [u8]>) -> Vec<Range<usize>> {
-    let file = ClassFile::read(bytes).unwrap();
+    let Ok(file) = ClassFile::read(bytes) else { return Vec::new() };
     let start = |part: &[u8]| part.as_ptr().addr() - bytes.as_ptr().addr();
     select(&file).into_iter().map(|part| start(part)..start(part) + part.len()).collect()
 }
@@ -39,32 +39,10 @@ pub fn structural(bytes: &mut Vec<u8>, rng: &mut Rng) -> Option<()> {
 
 /// Edits a Utf8 constant, and keeps its length true.
 pub fn string(bytes: &mut Vec<u8>, rng: &mut Rng) -> Option<()> {
+    #[rustfmt::skip]
     const PIECES: &[&[u8]] = &[
-        b"",
-        b"",
-        b"/",
-        b".",
-        b";",
-        b"[",
-        b"<",
-        b">",
-        b"(",
-        b")",
-        b"L",
-        b"V",
-        b"I",
-        b"J",
-        b"Z",
-        b"-",
-        b"1",
-        b" ",
-        b"\0",
-        b"\xc0\x80",
-        b"\xc1\x81",
-        b"\xc3\xa9",
-        b"\xff",
-        b"<init>",
-        b"<clinit>",
+        b"", b"", b"/", b".", b";", b"[", b"<", b">", b"(", b")", b"L", b"V", b"I", b"J", b"Z", b"-",
+        b"1", b" ", b"\0", b"\xc0\x80", b"\xc1\x81", b"\xc3\xa9", b"\xff", b"<init>", b"<clinit>",
     ];
     let strings = strings(bytes);
     let range = rng.choice(&strings)?.clone();

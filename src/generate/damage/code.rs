@@ -1,8 +1,8 @@
 //! Damage to a method's code that leaves the rest of it consistent.
 
-use classcheck::classfile::model::{Class, Code, Const, Handler, Insn, Label, Member, Pos, Type};
-use classcheck::classfile::stackmap::FrameKind;
-use classcheck::classfile::{Op, Operands};
+use crate::classfile::model::{Class, Code, Const, Handler, Insn, Label, Member, Pos, Type};
+use crate::classfile::stackmap::FrameKind;
+use crate::classfile::{Op, Operands};
 use fastrand::Rng;
 
 use super::structure::{any_class, similar};
@@ -51,7 +51,7 @@ fn like(op: Op, rng: &mut Rng) -> Op {
     let reach = if rng.bool() { 4 } else { u8::MAX };
     let alike =
         |other: &&Op| layout(**other) == layout(op) && (**other as u8).abs_diff(op as u8) <= reach;
-    *rng.choice(Op::ALL.iter().filter(alike).collect::<Vec<_>>()).unwrap()
+    *rng.choice(Op::ALL.iter().filter(alike).collect::<Vec<_>>()).unwrap_or(&op)
 }
 
 pub fn instruction(class: &mut Class, rng: &mut Rng) -> Option<()> {
@@ -115,7 +115,8 @@ pub fn subroutine(class: &mut Class, rng: &mut Rng) -> Option<()> {
     code.insns.extend([Insn::Label(start), Insn::local(Op::Astore, slot)]);
     code.insns.extend(body);
     code.insns.push(Insn::local(Op::Ret, slot));
-    (code.max_stack, code.max_locals) = (code.max_stack + 1, code.max_locals + 1);
+    code.max_stack = code.max_stack.checked_add(1)?;
+    code.max_locals = code.max_locals.checked_add(1)?;
     Some(())
 }
 
