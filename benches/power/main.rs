@@ -63,10 +63,8 @@ fn faulty_jvms(directory: &Path) -> bool {
         return true;
     }
 
-    let hunt = |bug: &str| {
-        let agent = format!("-javaagent:{}={bug}", directory.join("agent.jar").display());
-        check(directory, &["--time", "10s", "--fail-fast"], &agent)
-    };
+    let agent = |bug: &str| format!("-javaagent:{}={bug}", directory.join("agent.jar").display());
+    let hunt = |bug: &str| check(directory, &["--time", "10s", "--fail-fast"], &agent(bug));
     let control = hunt("none");
     assert!(control["findings"][0].is_null(), "the agent alone changes the JVM: {control:#}");
 
@@ -78,7 +76,12 @@ fn faulty_jvms(directory: &Path) -> bool {
             println!("{bug:<52} MISSED in {cases} cases, seed {}", report["seed"]);
             continue;
         };
-        let lines = fs::read_to_string(directory.join(reproducer)).unwrap().lines().count();
+        let text = fs::read_to_string(directory.join(reproducer)).unwrap();
+        if !check(directory, &[reproducer], &agent("none"))["findings"][0].is_null() {
+            println!("{bug:<52} FALSE ALARM: this fails without the bug too\n{text}");
+            continue;
+        }
+        let lines = text.lines().count();
         println!("{bug:<52} {cases:>6} cases {lines:>4} lines  {}", finding["rule"]);
         lengths.push(lines);
     }

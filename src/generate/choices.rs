@@ -12,7 +12,8 @@ pub struct Record {
 }
 
 enum Feed<'a> {
-    Random(fastrand::Rng),
+    /// With a point in `0..1` for the [scheduled](Choices::scheduled) choices.
+    Random(fastrand::Rng, f64),
     Bytes(&'a [u8]),
     Replay(&'a [u32]),
 }
@@ -34,7 +35,10 @@ impl<'a> Choices<'a> {
     pub fn seeded(seed: u64, number: u64) -> Choices<'a> {
         // Mixed one after the other, so that neighbouring seeds share no cases.
         let base = fastrand::Rng::with_seed(seed).u64(..);
-        Choices::new(Feed::Random(fastrand::Rng::with_seed(base ^ number).fork()))
+        // Steps of the golden ratio leave the smallest gaps in any run of numbers.
+        let turn = base.wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let turn = (turn >> 11) as f64 / (1u64 << 53) as f64;
+        Choices::new(Feed::Random(fastrand::Rng::with_seed(base ^ number).fork(), turn))
     }
 
     /// Choices read from a fuzzer's input, a byte for most of them.
@@ -55,7 +59,7 @@ impl<'a> Choices<'a> {
     /// A choice from `0..=max`. `skew` maps an even draw from `0..=spread` onto it.
     fn draw(&mut self, max: u32, spread: u32, skew: impl FnOnce(u32) -> u32) -> u32 {
         let value = match &mut self.feed {
-            Feed::Random(rng) => skew(rng.u32(..=spread)),
+            Feed::Random(rng, _) => skew(rng.u32(..=spread)),
             Feed::Bytes(bytes) => {
                 let width = (32 - spread.leading_zeros()).div_ceil(8) as usize;
                 let (taken, rest) = bytes.split_at(width.min(bytes.len()));
@@ -123,6 +127,23 @@ impl<'a> Choices<'a> {
         (chosen..weights.len()).chain(0..chosen).find(|&at| weights[at] > 0).unwrap_or(0)
     }
 
+    /// The same, for the first few choices of a case. The consecutive cases of a seed share these
+    /// out evenly, so a combination whose odds are one in N comes up at least once in any 3 N.
+    pub(super) fn scheduled(&mut self, weights: &[u32]) -> usize {
+        let Feed::Random(rng, turn) = &mut self.feed else { return self.weighted(weights) };
+        let mut ticket = *turn * f64::from(weights.iter().sum::<u32>());
+        for (at, weight) in weights.iter().map(|&weight| f64::from(weight)).enumerate() {
+            if ticket < weight {
+                // The noise is for a case that has to draw again and again.
+                *turn = (ticket / weight + rng.f64() * 1e-9).fract();
+                self.record.values.push(at as u32);
+                return at;
+            }
+            ticket -= weight;
+        }
+        self.weighted(weights)
+    }
+
     /// Marks the choices that `make` draws as one element, which the shrinker may delete or zero.
     pub fn span<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.mark();
@@ -177,6 +198,17 @@ mod tests {
             assert!(drawn.len() > 1);
             assert_eq!(sample(&mut Choices::replay(&choices.into_record().values)), drawn);
         }
+    }
+
+    #[test]
+    fn scheduled_choices_leave_no_long_gap() {
+        let is_rarest = |number| {
+            let mut choices = Choices::seeded(9, number);
+            (choices.scheduled(&[9, 1]), choices.scheduled(&[1, 0, 9])) == (1, 0)
+        };
+        let hits: Vec<_> = (0..30_000).filter(|&number| is_rarest(number)).collect();
+        assert!(hits.len().abs_diff(300) < 5, "{}", hits.len());
+        assert!(hits.windows(2).all(|pair| pair[1] - pair[0] <= 300));
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub fn case(choices: &mut Choices, config: &Config) -> Case {
     let drawn = (0..ATTEMPTS).find_map(|_| match config.only.is_empty() {
         true => any(choices, config),
         false => {
-            let (rule, side) = (*choices.pick(&config.only), any_side(choices));
+            let (rule, side) = (*choices.pick(&config.only), side(choices, [4, 3]));
             about(rule, side, choices, config)
         }
     });
@@ -48,22 +48,24 @@ pub fn about(rule: Rule, side: Side, choices: &mut Choices, config: &Config) -> 
 }
 
 fn any(choices: &mut Choices, config: &Config) -> Option<Case> {
-    match choices.weighted(&[8, 54, 20, 18]) {
+    // A defect is cheap to judge and tests one thing, where the other kinds test many at once.
+    match choices.scheduled(&[6, 74, 11, 9]) {
         0 => Some(valid::case(choices, config)),
         1 => {
-            let (defect, side) = (defect::draw(choices), any_side(choices));
+            let (defect, side) = (defect::draw(choices), side(choices, [7, 2]));
             defect.case(choices, config, side)
         }
         2 => {
-            let (recipe, side) = (choices.choose(scenario::RECIPES.iter())?, any_side(choices));
+            let recipe = scenario::RECIPES[choices.scheduled(&[1; scenario::RECIPES.len()])];
+            let side = side(choices, [4, 3]);
             (recipe.make)(choices, config, side)
         }
         _ => Some(scenario::random(choices, config)),
     }
 }
 
-fn any_side(choices: &mut Choices) -> Side {
-    if choices.chance(3, 7) { Side::Twin } else { Side::Defect }
+fn side(choices: &mut Choices, odds: [u32; 2]) -> Side {
+    [Side::Defect, Side::Twin][choices.scheduled(&odds)]
 }
 
 #[cfg(test)]

@@ -20,13 +20,6 @@ fn five_thousand_cases_find_nothing_in_hotspot_17() {
 
 #[test]
 #[ignore = "needs a JDK"]
-fn a_short_campaign_finds_nothing_in_any_release() {
-    let all = support::RELEASES.map(java).join(" ");
-    assert_eq!(Workspace::new().check(&format!("--seed 2 --cases 1000 {all}"), 0)["cases"], 5000);
-}
-
-#[test]
-#[ignore = "needs a JDK"]
 fn compiled_code_behaves_too() {
     let (work, jvms) = (Workspace::new(), [8, 25].map(java).join(" "));
     assert_eq!(

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** A class file that can be edited. Nothing is checked, so that malformed ones can be too. */
@@ -72,7 +73,7 @@ final class Editable {
         /** Rows of start, end, handler and catch type. */
         final List<int[]> handlers = new ArrayList<>();
         final List<Attribute> attributes;
-        final byte[] surplus;
+        byte[] surplus;
 
         Code(ByteBuffer in) {
             maxStack = in.getChar();
@@ -97,6 +98,12 @@ final class Editable {
                 case 0xc4 -> offset + (opcode(offset + 1) == 0x84 ? 6 : 4);
                 default -> offset + LENGTHS.charAt(opcode(offset)) - '0';
             };
+        }
+
+        boolean has(int opcode, IntPredicate test) {
+            boolean[] found = {false};
+            each(opcode, offset -> found[0] |= test.test(offset));
+            return found[0];
         }
 
         /** Gives the offset of each instruction with this opcode. */

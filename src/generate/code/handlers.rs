@@ -71,6 +71,24 @@ impl Builder<'_, '_> {
         true
     }
 
+    /// A statement whose handler comes before it.
+    pub(super) fn catch_behind(&mut self) -> bool {
+        self.block(|b, end| {
+            let (start, class) = (b.target(), b.any_catch_type());
+            let catcher = b.catcher(class.unwrap_or(Id::Throwable));
+            b.goto(start.label);
+            b.place(&catcher);
+            b.handle(start.stack.is_empty().then_some(end));
+            b.place(&start);
+            let outer = std::mem::replace(&mut b.context.handler, true);
+            b.statement();
+            b.context.handler = outer;
+            let after = b.here();
+            b.protect(start.label, after, &catcher, class);
+        });
+        true
+    }
+
     fn any_catch_type(&mut self) -> Option<Id> {
         let plan = self.plan;
         let own = Plan::visible(self.owner()).filter(|&id| plan.inherits(id, Id::Throwable));
@@ -133,6 +151,11 @@ impl Builder<'_, '_> {
                 b.place(&catcher);
                 b.load(lock);
                 b.op(Op::Monitorexit);
+                // As javac does, the handler covers itself.
+                if b.choices.chance(1, 2) {
+                    let after = b.here();
+                    b.protect(catcher.label, after, &catcher, None);
+                }
                 b.op(Op::Athrow);
             });
         });

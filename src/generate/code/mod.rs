@@ -39,7 +39,7 @@ const MAX_DEPTH: u32 = 6;
 /// A way to make a statement. It gives false, having emitted nothing, where it does not apply.
 type Statement = fn(&mut Builder) -> bool;
 
-const STATEMENTS: [(Flavor, u32, Statement); 19] = [
+const STATEMENTS: [(Flavor, u32, Statement); 20] = [
     (Flavor::Plain, 6, |b| b.log_any_value()),
     (Flavor::Arithmetic, 8, |b| b.log_arithmetic()),
     (Flavor::Locals, 10, |b| b.assign_local()),
@@ -53,6 +53,7 @@ const STATEMENTS: [(Flavor, u32, Statement); 19] = [
     (Flavor::Switches, 3, |b| b.switch()),
     (Flavor::Loops, 3, |b| b.maze()),
     (Flavor::Handlers, 4, |b| b.try_catch()),
+    (Flavor::Handlers, 1, |b| b.catch_behind()),
     (Flavor::Shuffles, 4, |b| b.shuffle()),
     (Flavor::Subroutines, 5, |b| b.subroutine()),
     (Flavor::Monitors, 1, |b| b.synchronize()),

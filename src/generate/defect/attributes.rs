@@ -123,9 +123,15 @@ fn name(job: &mut Job) -> Option<Draft> {
 }
 
 fn length(job: &mut Job) -> Option<Draft> {
-    let specimen = Specimen::draw(job, |layout| {
-        layout.length_checked && layout.kind != Kind::SourceDebugExtension
-    })?;
+    // Another sort of twin has the damage in an attribute whose length is exempt (4.8).
+    let is_exempt = job.choices.chance(1, 3) && !job.is_defect();
+    let mut specimen = Specimen::draw(
+        job,
+        match is_exempt {
+            true => |layout| !layout.length_checked && layout.kind != Kind::StackMapTable,
+            false => |layout| layout.length_checked && layout.kind != Kind::SourceDebugExtension,
+        },
+    )?;
     let mut damaged = specimen.attribute.clone();
     let items = &mut damaged.items;
     let is_damaged = match job.choices.index(6) {
@@ -145,6 +151,9 @@ fn length(job: &mut Job) -> Option<Draft> {
     };
     if !is_damaged {
         items.push(Item::Bytes(vec![0; job.pick(&[1, 2, 4, 10])]));
+    }
+    if is_exempt {
+        specimen.attribute = damaged.clone();
     }
     specimen.install(job, vec![damaged])
 }

@@ -13,9 +13,9 @@ defects! {
     CLASS_MAGIC 2 magic;
     CLASS_TRUNCATED 3 truncated;
     CLASS_TRAILING_BYTES 2 trailing_bytes;
-    VERSION_MAJOR 3 major;
+    VERSION_MAJOR 4 major;
     VERSION_MINOR 3 |job| minor(job, &[1, 3, 0x8000, 0xfffe]);
-    VERSION_PREVIEW 2 |job| minor(job, &[0xffff]);
+    VERSION_PREVIEW 5 |job| minor(job, &[0xffff]);
     CLASS_FLAGS_INTERFACE 12 interface_flags;
     CLASS_FLAGS_FINAL_ABSTRACT 2 final_abstract;
     CLASS_FLAGS_ANNOTATION 3 annotation;

@@ -14,14 +14,14 @@ defects! {
     FIELD_FLAGS_FINAL_VOLATILE 2 final_volatile;
     FIELD_FLAGS_INTERFACE 8 interface_field;
     FIELD_NAME 4 field_name;
-    FIELD_DESCRIPTOR 5 field_descriptor;
+    FIELD_DESCRIPTOR 8 field_descriptor;
     FIELD_DUPLICATE 2 duplicate_field;
     METHOD_FLAGS_ACCESS 4 method_access;
     METHOD_FLAGS_ABSTRACT 14 abstract_method;
     METHOD_FLAGS_INTERFACE 14 interface_method;
     METHOD_FLAGS_INIT 8 init_flags;
     METHOD_NAME 6 method_name;
-    METHOD_DESCRIPTOR 5 method_descriptor;
+    METHOD_DESCRIPTOR 9 method_descriptor;
     METHOD_PARAMETER_SLOTS 3 parameter_slots;
     METHOD_SPECIAL_VOID 2 special_void;
     METHOD_INTERFACE_INIT 2 interface_init;

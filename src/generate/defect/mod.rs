@@ -80,7 +80,7 @@ pub fn find(rule: Rule) -> Option<&'static Defect> {
 }
 
 pub fn draw(choices: &mut Choices) -> &'static Defect {
-    ALL.0[choices.weighted(&ALL.1)]
+    ALL.0[choices.scheduled(&ALL.1)]
 }
 
 impl Defect {

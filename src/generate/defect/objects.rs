@@ -148,6 +148,7 @@ fn return_before_init(job: &mut Job) -> Option<Draft> {
     let variant = job.choices.index(4);
     aside(job, Site::Prologue, |b, side| {
         let superclass = b.plan.superclass(b.owner());
+        b.pop_to(0);
         // A path that skips the call meets one that makes it. Frames cannot say that.
         let join = (variant == 3 && b.era.newest < 50).then(|| b.target());
         if let (Some(join), Side::Defect) = (&join, side) {

@@ -19,12 +19,12 @@ defects! {
     POOL_MODULE_TAG 2 module_tag;
     POOL_WIDE_ENTRY 2 wide_entry;
     POOL_INDEX 10 index;
-    POOL_UTF8 4 |job| encoding(job, BROKEN, WELL_FORMED);
+    POOL_UTF8 6 |job| encoding(job, BROKEN, WELL_FORMED);
     POOL_UTF8_OVERLONG 3 |job| encoding(job, OVERLONG, WELL_FORMED);
-    POOL_CLASS_NAME 6 class_name;
+    POOL_CLASS_NAME 8 class_name;
     POOL_ARRAY_DIMENSIONS 4 array_dimensions;
     POOL_MEMBER_NAME 5 member_name;
-    POOL_DESCRIPTOR 6 descriptor;
+    POOL_DESCRIPTOR 12 descriptor;
     POOL_DESCRIPTOR_KIND 3 descriptor_kind;
     POOL_SPECIAL_NAME 2 special_name;
     POOL_INIT_DESCRIPTOR 2 init_descriptor;

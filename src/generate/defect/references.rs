@@ -205,13 +205,16 @@ fn multianewarray(job: &mut Job) -> Option<Draft> {
     job.anywhere(|b, _| {
         let ty = if has == 0 { Ty::OBJECT } else { Ty::Array(has, any_element(b)) };
         even_if_dead(b, |b| {
-            (0..made).for_each(|_| b.op(Op::Iconst1));
+            // A JVM that takes no dimensions for one must find its operand.
+            let floor = b.stack.len();
+            (0..made.max(1)).for_each(|_| b.op(Op::Iconst1));
             b.emit(
                 Insn::ConstWith(Op::Multianewarray, b.plan.constant(ty), made),
                 made.into(),
                 Some(ty),
             );
             b.log();
+            b.pop_to(floor);
         });
     })
 }

@@ -53,7 +53,11 @@ impl Oddness {
 
     /// The name of field number `index`. Unlike a method's, it may hold angle brackets.
     pub fn field(self, choices: &mut Choices, index: usize) -> Text {
-        numbered(self.prefix(choices, &[ODDER, &[b"<", b">", b"<init>"]]), b'f', index)
+        match self.prefix(choices, &[ODDER, &[b"<", b">", b"<init>", b"<clinit>"]]) {
+            // Nothing else has the name yet.
+            whole @ (b"<init>" | b"<clinit>") if index == 0 => whole.into(),
+            prefix => numbered(prefix, b'f', index),
+        }
     }
 
     /// The name of method number `index`.

@@ -162,6 +162,10 @@ impl<'d, 'c> Dresser<'d, 'c> {
             }
             Kind::Synthetic | Kind::Deprecated => Vec::new(),
             Kind::Signature => vec![match location {
+                // Only the class library reads it (4.7.9.1).
+                _ if self.swarm.sometimes(Flavor::OddNames, 4, self.choices) => {
+                    utf8(["<", "", "La", "(TT"][self.choices.index(4)])
+                }
                 Location::Class => utf8("<T:Ljava/lang/Object;>Ljava/lang/Object;"),
                 Location::Method => Item::Const(Const::utf8(&self.descriptor)),
                 _ => utf8("TT;"),

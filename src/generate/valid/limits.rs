@@ -1,9 +1,8 @@
 //! Classes that stand exactly at a limit of the format (JVMS 4.11). They are costly, and so rare.
 
-use super::{Draft, pool_count, request};
+use super::{Draft, pool_count};
 use crate::case::probe::Probe;
-use crate::case::{Call, Step};
-use crate::classfile::flags::{PUBLIC, STATIC};
+use crate::classfile::flags::STATIC;
 use crate::classfile::model::{Code, Const, Frame, Insn, Label, Member};
 use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Tag, Text, descriptor};
@@ -27,12 +26,10 @@ pub fn parameters_taking(choices: &mut Choices, slots: usize) -> Text {
     Text::concat(&[b"(", parameters.as_bytes(), b"I)V"])
 }
 
-pub(super) fn perhaps_reach(choices: &mut Choices, draft: &mut Draft) {
-    if !choices.chance(1, 12) || draft.is_interface() {
-        return;
-    }
+/// Takes a class to a limit, and gives code that is to be run there, if there is any.
+pub(super) fn reach(choices: &mut Choices, draft: &mut Draft) -> Option<Code> {
     let (op, log) = (Insn::Op, Probe::Int.call());
-    let code = match choices.weighted(&[3, 2, 1, 1, 1, 1]) {
+    Some(match choices.weighted(&[3, 2, 1, 1, 1, 1, 1]) {
         0 => most_parameters(choices, draft),
         1 => {
             let class = Const::class([&[b'['; 255][..], b"I"].concat());
@@ -45,10 +42,8 @@ pub(super) fn perhaps_reach(choices: &mut Choices, draft: &mut Draft) {
             // A frame of this size may overflow a real stack, so the method is never called.
             let code =
                 Code::new(0xffff, 0xffff, vec![op(Op::Iconst1), store, load, op(Op::Ireturn)]);
-            return draft
-                .subject()
-                .methods
-                .push(Member::new(STATIC, "large", "()I").with_code(code));
+            draft.subject().methods.push(Member::new(STATIC, "large", "()I").with_code(code));
+            return None;
         }
         3 => {
             let text = Insn::Const(Op::LdcW, Const::string(vec![b'x'; 0xffff]));
@@ -56,11 +51,26 @@ pub(super) fn perhaps_reach(choices: &mut Choices, draft: &mut Draft) {
             Code::new(1, 0, vec![text, Insn::Const(Op::Invokevirtual, length), log, op(Op::Return)])
         }
         4 => longest_code(draft.era().newest),
-        _ => return fill_pool(draft),
-    };
-    let method = Text::literal("limit");
-    draft.subject().methods.push(Member::new(PUBLIC | STATIC, &method, VOID).with_code(code));
-    draft.runs.push(Step::Call(Call { class: request(&draft.name()), method }));
+        5 => longest_name(choices, draft),
+        _ => {
+            fill_pool(draft);
+            return None;
+        }
+    })
+}
+
+/// Adds a field and a method with a name of many bytes, and gives code that uses them.
+fn longest_name(choices: &mut Choices, draft: &mut Draft) -> Code {
+    let (name, class) = (Text::from(vec![b'n'; *choices.pick(&[0x100, 0xffff])]), draft.name());
+    draft.subject().fields.push(Member::new(STATIC, &name, "I"));
+    draft.subject().methods.push(Member::new(STATIC, &name, VOID).with_code(nops(1)));
+    let insns = vec![
+        Insn::Const(Op::Invokestatic, Const::member(Tag::Methodref, &class, &name, VOID)),
+        Insn::Const(Op::Getstatic, Const::member(Tag::Fieldref, &class, &name, "I")),
+        Probe::Int.call(),
+        Insn::Op(Op::Return),
+    ];
+    Code::new(1, 0, insns)
 }
 
 /// Adds a method with 255 parameter slots that logs the last, and gives code that calls it.

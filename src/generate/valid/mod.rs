@@ -2,6 +2,7 @@
 
 mod attributes;
 mod limits;
+mod plenty;
 mod pool;
 
 pub use attributes::{Dresser, is_named};
@@ -9,11 +10,11 @@ pub use limits::{nops, parameters_taking};
 pub use pool::{pool_count, sample};
 
 use super::code::{self, Linkage, Plant};
-use super::plan::{ENTRY, Era, Flavor, Id, Order, Plan, Sort};
+use super::plan::{ENTRY, Era, Flavor, Id, Order, Plan, Sort, VOID};
 use super::{Choices, Config};
 use crate::case::{Call, Case, ClassEntry, Intent, LoaderId, Request, Step};
 use crate::classfile::Text;
-use crate::classfile::flags::{ABSTRACT, NATIVE};
+use crate::classfile::flags::{ABSTRACT, NATIVE, PUBLIC, STATIC};
 use crate::classfile::model::{Class, Const, Member};
 
 /// Valid classes, which a recipe may go on to edit.
@@ -29,9 +30,19 @@ pub struct Draft {
 pub fn case(choices: &mut Choices, config: &Config) -> Case {
     let era = Era::draw(choices, config, 45..=u16::MAX).unwrap_or(Era { oldest: 45, newest: 45 });
     let mut draft = Draft::new(choices, config, Order::new(era, Sort::Any), None);
-    limits::perhaps_reach(choices, &mut draft);
     let supporting = draft.classes.iter().rev().skip(1);
     draft.runs.extend(supporting.map(|(name, _)| Step::Link(request(name))));
+    if choices.chance(1, 4) && !draft.is_interface() {
+        let reach = *choices.pick(&[limits::reach, plenty::add]);
+        if let Some(code) = reach(choices, &mut draft) {
+            let method = Text::literal("limit");
+            draft
+                .subject()
+                .methods
+                .push(Member::new(PUBLIC | STATIC, &method, VOID).with_code(code));
+            draft.runs.push(Step::Call(Call { class: request(&draft.name()), method }));
+        }
+    }
     draft.into_case(Intent::Valid)
 }
 
@@ -100,8 +111,11 @@ fn class(choices: &mut Choices, plan: &Plan, index: u8, plant: Option<Plant>) ->
     // At version 50 they need a JVM to fall back on type inference, which it need not (4.10.1).
     let falls_back = era.oldest == 50 && plant.is_none() && choices.chance(1, 4);
     let has_subroutines = era.newest < 50 || era.newest == 50 && falls_back;
-    if era.newest < 56 && era.newest != 50 && swarm.sometimes(Flavor::Disputed, 2, choices) {
-        class.version.minor = *choices.pick(&[4, 7, 0xffff]);
+    // Some releases of HotSpot reject these, which would hide a planted defect.
+    let is_odd =
+        swarm.sometimes(Flavor::Disputed, 2, choices) | (choices.chance(1, 24) && plant.is_none());
+    if era.newest < 56 && era.newest != 50 && is_odd {
+        class.version.minor = *choices.pick(&[4, 0, 2, 0xffff]);
     }
 
     for field in plan.fields.iter().filter(|field| field.owner == id) {

@@ -37,8 +37,8 @@ impl Display for Text<'_> {
         row(f, "cases", totals)?;
         by_count(f, "known", counts.deviations.iter())?;
         by_count(f, "inconclusive", counts.doubts.iter())?;
-        // What a single case misses is of no interest.
-        coverage.iter().filter(|_| cases > 1).try_for_each(|reach| {
+        // What a single case misses is of no interest, nor is a kind that the cases do not aim at.
+        coverage.iter().filter(|reach| cases > 1 && reach.reached > 0).try_for_each(|reach| {
             let (reached, all) = (reach.reached, reach.reached + reach.missed.len());
             match list(&reach.missed) {
                 None => row(f, reach.what, format_args!("all {all}")),

@@ -55,6 +55,8 @@ deviations! {
         "A handle for a constructor that only a superclass declares gives NoSuchMethodError.";
     HANDLE_INHERITED_CLONE "handle-inherited-clone" "5.4.3.5" [8]
         "A handle for a `clone` or `finalize` that an interface inherits from another gives IllegalAccessError.";
+    HANDLE_CLINIT_FIELD "handle-clinit-field" "5.4.3.5" [8]
+        "A handle for a field named `<clinit>` gives NoSuchFieldError.";
     HANDLE_ARITY_ACCESS "handle-arity-access" "5.4.3.5" [8]
         "A handle for a method of variable arity that takes no array last gives IllegalAccessError.";
     HANDLE_SPECIAL_SELECTED "handle-special-selected" "5.4.3.5" [8]

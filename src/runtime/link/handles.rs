@@ -206,6 +206,12 @@ impl<'w> Linker<'w> {
         if linkable && named.is_derived() && !self.referee.has(Policy::LazyHandles) {
             self.link(named)?;
         }
+        if reference.tag == Tag::Fieldref
+            && reference.name == b"<clinit>"
+            && self.referee.deviates(Deviation::HANDLE_CLINIT_FIELD)
+        {
+            broken!(RESOLVE_NO_SUCH_FIELD, "the name is taken for an initializer's");
+        }
         let target = self.resolve_waiving(owner, index, |rule| match behavior {
             Op::Invokestatic | Op::Invokespecial => self.ignores_kind(rule),
             Op::New => {

@@ -25,7 +25,7 @@ macro_rules! recipes {
 }
 
 /// One recipe for each rule of loading, linking, initialization and execution.
-pub(in crate::generate) static RECIPES: &[Recipe] = recipes! {
+pub(in crate::generate) const RECIPES: &[Recipe] = recipes! {
     LOAD_DELEGATION => loading::delegation,
     LOAD_IDENTITY => loading::identity,
     LOAD_DUPLICATE_DEFINITION => loading::duplicate_definition,
