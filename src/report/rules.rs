@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use crate::generate::Side;
-use crate::rules::{Deviation, Release, Rule};
+use crate::rules::{Change, Deviation, Release, Rule};
 
 /// Where the case for one side of a rule lies under `corpus/`.
 pub fn rule_case(rule: Rule, side: Side) -> String {
@@ -15,6 +15,11 @@ pub fn rule_case(rule: Rule, side: Side) -> String {
 /// Where the case that shows a deviation lies under `corpus/`.
 pub fn deviation_case(deviation: Deviation) -> String {
     format!("deviations/{deviation}.case")
+}
+
+/// Where the case that shows a change between editions lies under `corpus/`.
+pub fn change_case(change: Change) -> String {
+    format!("editions/{}.case", change.id)
 }
 
 /// One line for each rule.
@@ -100,6 +105,17 @@ pub fn deviations_page() -> impl Display {
         Deviation::all().try_for_each(|it| {
             write!(f, "| [`{it}`](../corpus/{}) ", deviation_case(it))?;
             writeln!(f, "| {} | {} | {} |", it.section(), releases(it), cell(it.summary()))
+        })?;
+        f.write_str(
+            "\nTwo things are not compared, and so not listed: the cause of any exception but an \
+             ExceptionInInitializerError,\nand classes on the boot class path, which HotSpot neither \
+             checks nor verifies.\n\n## Earlier editions\n\nThese are not deviations. Each release is \
+             judged by its own edition of the specification.\n\n",
+        )?;
+        writeln!(f, "| Change | JVMS | Before | What was required |\n|---|---|---|---|")?;
+        Change::ALL.into_iter().try_for_each(|it| {
+            write!(f, "| [`{}`](../corpus/{}) ", it.id, change_case(it))?;
+            writeln!(f, "| {} | {} | {} |", it.section, it.since, cell(it.before))
         })
     })
 }

@@ -1,9 +1,9 @@
 //! Whose answer is wanted: the specification's or HotSpot's, and of which release.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use super::Deviation;
+use super::{Change, Deviation};
 
 /// A Java SE release, such as 17.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,18 +87,30 @@ pub struct Arbiter {
     pub dialect: Dialect,
     /// Whether version 50 falls back on type inference, which 4.10.1 leaves to the JVM.
     pub fail_over: bool,
+    /// Whether `final` is left to verification, in the editions that allow it.
+    pub final_at_link: Cell<bool>,
     applied: RefCell<Vec<Deviation>>,
 }
 
 impl Arbiter {
     /// An arbiter that has applied nothing yet.
     pub fn new(dialect: Dialect) -> Arbiter {
-        Arbiter { dialect, fail_over: true, applied: RefCell::default() }
+        Arbiter {
+            dialect,
+            fail_over: true,
+            final_at_link: Cell::default(),
+            applied: RefCell::default(),
+        }
     }
 
     /// The dialect's release.
     pub fn release(&self) -> Release {
         self.dialect.release
+    }
+
+    /// Whether the dialect's edition of the specification is older than a change.
+    pub fn predates(&self, change: Change) -> bool {
+        self.release() < change.since
     }
 
     /// Whether to follow a deviation. Ask last, once the answer is known to change the outcome,

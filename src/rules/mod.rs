@@ -3,7 +3,9 @@
 mod catalogue;
 mod deviations;
 mod dialect;
+mod editions;
 
 pub use catalogue::{ErrorClass, Phase, Rule};
 pub use deviations::Deviation;
 pub use dialect::{Arbiter, Dialect, Release};
+pub use editions::Change;

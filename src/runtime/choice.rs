@@ -17,6 +17,8 @@ pub(super) enum Policy {
     ResolveOnLink,
     /// Version 50 does not fall back on type inference (4.10.1).
     NoFailOver,
+    /// `final` is enforced by verification, in the editions that say so (4.10).
+    FinalAtLink,
     /// Verification stops at its first fault, without loading what other methods need (5.4.1).
     StopAtFault,
     /// Structured locking is not enforced (2.11.10).

@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
             | Policy::LazyHandles
             | Policy::NoFailOver => order_matters(self.case.case) || !links(),
             Policy::ResolveOnLink | Policy::StopAtFault => order_matters(self.case.case),
-            Policy::LaxLocking => true,
+            Policy::FinalAtLink | Policy::LaxLocking => true,
         });
         if more && (self.runs >= RUNS || self.instructions >= INSTRUCTIONS) {
             return Err(format!(

@@ -6,7 +6,7 @@ use super::choice::{Chooser, Policy};
 use super::failure::Stop;
 use super::{Reason, Run};
 use crate::case::{Event, Outcome, StepTrace, Trace};
-use crate::rules::{Arbiter, Deviation, Dialect, Release, Rule};
+use crate::rules::{Arbiter, Change, Deviation, Dialect, Release, Rule};
 use crate::verify::Fault;
 
 /// A trace for a run to follow.
@@ -41,7 +41,11 @@ impl<'w> Referee<'w> {
         }
     }
 
-    /// Whether the edition of the specification is older than this one.
+    pub fn predates(&self, change: Change) -> bool {
+        self.arbiter.predates(change)
+    }
+
+    /// Whether the release is older than this one, for a deviation whose details differ.
     pub fn before(&self, release: u16) -> bool {
         self.arbiter.release() < Release(release)
     }

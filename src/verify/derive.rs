@@ -1,12 +1,13 @@
 //! Steps 3 and 4 of deriving a class (JVMS 5.3.5): loading its supertypes, and checking them.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::fault::{fail, require};
 use super::format::LateChecks;
 use super::{Definition, Environment, Fault, Origin, Parsed};
 use crate::classfile::{ClassFile, Escaped, Text, flags};
-use crate::rules::{Arbiter, Deviation, ErrorClass, Release, Rule};
+use crate::rules::{Arbiter, Change, Deviation, ErrorClass, Rule};
 
 /// A class that has been created, and not yet verified.
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Derived<'a> {
     /// What other classes see of it.
     pub definition: Arc<Definition>,
     pub(super) late: LateChecks,
+    /// A fault of derivation that has been left to verification.
+    pub(super) unverifiable: Option<Fault>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +58,7 @@ struct Derivation<'d> {
     class: Definition,
     interfaces: Vec<Arc<Definition>>,
     format_fault: Option<Fault>,
+    unverifiable: &'d OnceCell<Fault>,
     arbiter: &'d Arbiter,
     environment: &'d mut dyn Environment,
 }
@@ -79,7 +83,9 @@ impl<'a> Parsed<'a> {
             fields: self.fields,
             methods: self.methods,
         };
+        let unverifiable = OnceCell::new();
         let derivation = Derivation {
+            unverifiable: &unverifiable,
             file: &self.file,
             class,
             interfaces: Vec::with_capacity(self.file.interfaces.len()),
@@ -88,7 +94,12 @@ impl<'a> Parsed<'a> {
             environment,
         };
         let definition = Arc::new(derivation.run()?);
-        Ok(Derived { file: self.file, definition, late: self.late })
+        Ok(Derived {
+            file: self.file,
+            definition,
+            late: self.late,
+            unverifiable: unverifiable.into_inner(),
+        })
     }
 }
 
@@ -181,21 +192,25 @@ impl Derivation<'_> {
             "{name} is an interface"
         );
         if superclass.flags & flags::FINAL != 0 {
-            return Err(
-                self.finality(Rule::DERIVE_FINAL_SUPERCLASS, format_args!("{name} is final"))
-            );
+            self.finality(Fault::new(
+                Rule::DERIVE_FINAL_SUPERCLASS,
+                format_args!("{name} is final"),
+            ))?;
         }
         check_sealed(&self.class, superclass)
     }
 
-    /// Before Java SE 16, `final` was enforced by verification.
-    fn finality(&self, rule: Rule, message: std::fmt::Arguments) -> Fault {
-        let fault = Fault::new(rule, message);
-        if self.arbiter.release() < Release(16) {
-            fault.with_error(ErrorClass::VerifyError)
-        } else {
-            fault
+    /// Fails with a fault against `final`, unless it can be left to verification.
+    fn finality(&self, fault: Fault) -> Result<(), Fault> {
+        if !self.arbiter.predates(Change::FINAL_IN_DERIVATION) {
+            return Err(fault);
         }
+        let fault = fault.with_error(ErrorClass::VerifyError);
+        if !self.arbiter.final_at_link.get() {
+            return Err(fault);
+        }
+        self.unverifiable.get_or_init(|| fault);
+        Ok(())
     }
 
     fn final_methods(&self) -> Result<(), Fault> {
@@ -212,11 +227,9 @@ impl Derivation<'_> {
                         || self.arbiter.deviates(Deviation::INTERFACE_OVERRIDES_FINAL));
                 if overrides {
                     let (name, owner) = (Escaped(method.name), &superclass.name);
-                    let fault = self.finality(
-                        Rule::DERIVE_FINAL_METHOD,
-                        format_args!("{name} is final in {owner}"),
-                    );
-                    return Err(fault.in_method(method.name, method.descriptor));
+                    let message = format_args!("{name} is final in {owner}");
+                    let fault = Fault::new(Rule::DERIVE_FINAL_METHOD, message);
+                    self.finality(fault.in_method(method.name, method.descriptor))?;
                 }
             }
         }

@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use classcheck::case::{Case, End, Intent, text};
 use classcheck::generate::Side;
 use classcheck::oracle;
-use classcheck::report::rules::{deviation_case, rule_case};
+use classcheck::report::rules::{change_case, deviation_case, rule_case};
 use classcheck::report::runs::{Reasons, Runs};
-use classcheck::rules::{Deviation, Dialect, Release, Rule};
+use classcheck::rules::{Change, Deviation, Dialect, Release, Rule};
 use classcheck::runtime;
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
@@ -27,6 +27,7 @@ fn main() {
     let whole = [
         Trial::test("every_snapshot_has_its_case", every_snapshot_has_its_case),
         Trial::test("every_rule_has_its_case_and_twin", every_rule_has_its_case_and_twin),
+        Trial::test("every_change_has_its_case", every_change_has_its_case),
         Trial::test("every_deviation_has_its_case", every_deviation_has_its_case),
     ];
     let trials = cases.chain(whole).chain(hotspot::trials()).collect();
@@ -65,7 +66,7 @@ fn case(name: &str) -> Result<(), Failed> {
         return Err(end.into());
     }
     let mut snapshot = traces(&case, Dialect::default())?;
-    if name.starts_with("deviations/") {
+    if name.starts_with("deviations/") || name.starts_with("editions/") {
         snapshot += &differing_releases(&case, &snapshot)?;
     }
     let path = folder("snapshots").join(name.strip_suffix(".case").ok_or("not a .case file")?);
@@ -125,6 +126,19 @@ fn every_deviation_has_its_case() -> Result<(), Failed> {
             if !runs.iter().any(|run| run.deviations.contains(&deviation)) {
                 complaints.push(format!("the case of {deviation} does not show it on {release}"));
             }
+        }
+    }
+    none(complaints.into_iter())
+}
+
+fn every_change_has_its_case() -> Result<(), Failed> {
+    let mut complaints = Vec::new();
+    for change in Change::ALL {
+        let case = read(&change_case(change))?;
+        let case = case.assemble()?;
+        let trace = |release| runtime::run(&case, Dialect::specification(Release(release))).trace;
+        if trace(change.since.0 - 1) == trace(change.since.0) {
+            complaints.push(format!("the case of {} does not show it", change.id));
         }
     }
     none(complaints.into_iter())

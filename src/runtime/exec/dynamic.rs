@@ -5,7 +5,7 @@ use super::schedule::Variable;
 use super::{Abrupt, Exec, Thread, non_null};
 use crate::classfile::layout::Kind;
 use crate::classfile::{Constant, Tag};
-use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::library::{self, TARGET};
@@ -176,8 +176,7 @@ impl<'w> Thread<'_, 'w> {
         self.referee.note(Rule::RESOLVE_CALL_SITE);
         let target = self.once(class, Site::Call(frame.method.index, frame.pc), |thread| {
             match thread.resolve_call_site(class, &specifier) {
-                // In Java 8, whatever goes wrong is wrapped.
-                Err(abrupt) if thread.referee.before(9) => {
+                Err(abrupt) if thread.referee.predates(Change::CALL_SITE_ERRORS) => {
                     let error = thread.machine.exception(abrupt)?;
                     let passes = error.is_a(ErrorClass::BootstrapMethodError.internal_name())
                         || !error.is_a(library::ERROR)

@@ -3,7 +3,7 @@
 use super::Linker;
 use crate::classfile::flags::{PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::classfile::layout::Kind;
-use crate::rules::{ErrorClass, Rule};
+use crate::rules::{Change, ErrorClass, Rule};
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::verify::Fault;
@@ -61,7 +61,7 @@ impl<'w> Linker<'w> {
         let mut host = |class| match self.nest_host(class)? {
             Ok(host) => Ok(host),
             // Until Java 15, a class could not fall back on a nest of its own.
-            Err(fault) if self.referee.before(15) => {
+            Err(fault) if self.referee.predates(Change::NEST_HOST_ERRORS) => {
                 let error = match fault.rule {
                     rule if rule == Rule::LOAD_LOADER_EXCEPTION => {
                         return Err(Failure::LoaderThrew);

@@ -8,7 +8,7 @@ use super::tables::has_stub;
 use super::{Linker, Resolved, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PROTECTED, STATIC, VARARGS};
 use crate::classfile::{MemberRef, Op, Tag, descriptor};
-use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Stop, broken};
@@ -186,7 +186,7 @@ impl<'w> Linker<'w> {
         if field.is(STATIC) != is_static(behavior) {
             broken!(RESOLVE_METHOD_HANDLE, "{field} is of the wrong kind for a {behavior} handle");
         }
-        if field.is(PRIVATE) && self.referee.before(15) {
+        if field.is(PRIVATE) && self.referee.predates(Change::NEST_HOST_ERRORS) {
             // Of two nest hosts that are in error, the field's class's is met first.
             self.check_member_access(field.class, named, Member { class: owner, ..field })?;
         }
@@ -268,7 +268,9 @@ impl<'w> Linker<'w> {
                 let deviation = Deviation::HANDLE_INHERITED_CONSTRUCTOR;
                 refuse_as("a constructor is not inherited", deviation, NoSuchMethodError)
             }
-            Op::Invokeinterface if member.is(PRIVATE) && self.referee.before(11) => {
+            Op::Invokeinterface
+                if member.is(PRIVATE) && self.referee.predates(Change::PRIVATE_SELECTION) =>
+            {
                 refuse("it is private")
             }
             Op::Invokeinterface

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Answer, Linker, Loader};
 use crate::case::{Assembled, Request};
 use crate::classfile::{Escaped, Text, descriptor};
-use crate::rules::{Deviation, Rule};
+use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Kind};
 use crate::runtime::failure::{Failure, Limit, Stop, broken};
 use crate::runtime::library;
@@ -201,8 +202,20 @@ impl<'w> Linker<'w> {
         let late_check = Deviation::DUPLICATE_CHECKED_LAST;
         if !duplicate || self.referee.arbiter.dialect.has(late_check) {
             loader.deriving.borrow_mut().push(name.clone());
-            let derived =
-                self.derive(loader, name, Parsed::new(bytes, Some(name), &self.referee.arbiter));
+            let arbiter = &self.referee.arbiter;
+            let derive = || self.derive(loader, name, Parsed::new(bytes, Some(name), arbiter));
+            let derived = match derive() {
+                // Only `final` makes derivation throw it.
+                Err(Failure::Broken(fault))
+                    if fault.error == ErrorClass::VerifyError
+                        && !arbiter.final_at_link.get()
+                        && self.referee.has(Policy::FinalAtLink) =>
+                {
+                    arbiter.final_at_link.set(true);
+                    derive()
+                }
+                derived => derived,
+            };
             loader.deriving.borrow_mut().pop();
             match derived {
                 Ok(class) if loader.loaded(name).is_none() => {

@@ -4,7 +4,7 @@ use super::lookup::{check_complete, in_lineage, is_protected_in_object, maximall
 use super::{Linker, Resolved};
 use crate::classfile::Op;
 use crate::classfile::flags::{ABSTRACT, PRIVATE, PROTECTED, PUBLIC, STATIC};
-use crate::rules::{Deviation, ErrorClass, Rule};
+use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::verify::Fault;
@@ -94,7 +94,7 @@ impl<'w> Linker<'w> {
     ) -> Result<Member<'w>, Failure> {
         if op == Op::Invokeinterface
             && resolved.member.is(PRIVATE)
-            && self.referee.before(11)
+            && self.referee.predates(Change::PRIVATE_SELECTION)
             && !(receiver.is_none()
                 && self.referee.deviates(Deviation::PRIVATE_INTERFACE_NULL_FIRST))
         {
@@ -182,10 +182,11 @@ impl<'w> Linker<'w> {
         }
         // Before Java 11 the search took any instance method, private or not.
         let nearest = || in_lineage(receiver, member.name, member.descriptor, |it| !it.is(STATIC));
-        let selected = match self.referee.before(11).then(nearest).flatten() {
-            Some(method) => Selection::One(method),
-            None => selection(receiver, member)?,
-        };
+        let selected =
+            match self.referee.predates(Change::PRIVATE_SELECTION).then(nearest).flatten() {
+                Some(method) => Selection::One(method),
+                None => selection(receiver, member)?,
+            };
         match self.confused_by_namesake(receiver, member, selected)? {
             Selection::One(method) if !method.is(PUBLIC) && !member.is(PRIVATE) => {
                 broken!(SELECT_NOT_PUBLIC, "{method} is not public")

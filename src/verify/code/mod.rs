@@ -91,7 +91,11 @@ impl Verifier {
         environment: &mut dyn Environment,
     ) -> Vec<Fault> {
         let Verifier { tables, frame, listing, map } = self;
-        let Derived { file, definition, late: LateChecks { variables, lax_descriptors } } = class;
+        let Derived { file, definition, late, unverifiable } = class;
+        if let Some(fault) = unverifiable {
+            return vec![fault.clone()];
+        }
+        let LateChecks { variables, lax_descriptors } = late;
         tables.reset(file);
         let (major, this) = (file.version.major, tables.names.class(&definition.name));
         let mut cx = Context {
