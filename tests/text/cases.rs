@@ -34,6 +34,7 @@ fn every_statement_prints_as_it_was_written() {
     assert_eq!(case.about, "One line, {with} marks // and \"quotes.\n\u{1b}");
     assert_eq!(case.classes[0].loaders, [LoaderId::APP, LoaderId::user(1)]);
     assert_eq!(print(&case), EVERY_STATEMENT);
+    assert_eq!(parse(&EVERY_STATEMENT.replace('\n', "\r")), Ok(case.clone()));
     assert_eq!(parse(&format!("\u{feff}{}", EVERY_STATEMENT.replace('\n', "\r\n"))), Ok(case));
 }
 

@@ -70,14 +70,14 @@ impl<'a> Parser<'a> {
 
     pub fn advance(&mut self) {
         self.taken = self.end;
-        let mut rest = self.text[self.end..].trim_start_matches([' ', '\t', '\r']);
+        let mut rest = self.text[self.end..].trim_start_matches([' ', '\t']);
         if rest.starts_with("//") {
-            rest = rest.trim_start_matches(|c| c != '\n');
+            rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
         }
         let ends_word = |byte: u8| b" \t\r\n,{}@\"".contains(&byte);
         let (token, length) = match rest.as_bytes() {
             [] => (Token::End, 0),
-            [b'\n' | b',', ..] => (Token::Separator, 1),
+            [b'\n' | b'\r' | b',', ..] => (Token::Separator, 1),
             [b'}', ..] => (Token::Close, 1),
             [b'{' | b'@', ..] => (Token::Word, 1),
             [b'\'', b' '..=b'~', b'\'', ..] => (Token::Word, 3),
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, what: impl Display) -> SyntaxError {
         let found = match &self.text[self.start..self.end] {
             "" => "the end of the file".into(),
-            "\n" => "the end of the line".into(),
+            "\n" | "\r" => "the end of the line".into(),
             token if self.token == Token::Quoted => {
                 format!("\"{}\"", shown(token.trim_matches('"')))
             }
@@ -170,7 +170,7 @@ impl<'a> Parser<'a> {
 
     /// Takes the rest of the line as it stands.
     pub fn rest_of_line(&mut self) -> &'a str {
-        let line = self.text[self.taken..].split('\n').next().unwrap_or_default();
+        let line = self.text[self.taken..].split(['\n', '\r']).next().unwrap_or_default();
         self.end = self.taken + line.len();
         self.advance();
         line.trim()
@@ -268,7 +268,7 @@ fn quoted_length(text: &str) -> usize {
     let mut escaped = false;
     for (at, byte) in text.bytes().enumerate().skip(1) {
         match byte {
-            b'\n' => return at,
+            b'\n' | b'\r' => return at,
             b'"' if !escaped => return at + 1,
             _ => escaped = byte == b'\\' && !escaped,
         }
