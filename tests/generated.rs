@@ -3,12 +3,16 @@
 
 mod support;
 
+use std::io;
 use std::num::NonZero;
 use std::sync::atomic::AtomicBool;
 
 use classcheck::campaign::{Campaign, Cases, MakeTarget, Shard, Summary};
+use classcheck::case::{Assembled, End, Trace};
 use classcheck::generate::Config;
-use classcheck::rules::Release;
+use classcheck::rules::{Dialect, Release};
+use classcheck::runtime::{self, Permit};
+use classcheck::target::Target;
 use classcheck::target::jvm::{Jvm, Options};
 
 /// Runs 20,000 cases, and stops at the first that fails.
@@ -55,7 +59,30 @@ fn hotspot_gives_no_finding() {
     // The quickest way to fail comes first.
     reaches_everything();
     for release in [25, 8, 11, 17, 21] {
-        let jvm = Jvm::new(Options::new(support::tool(release, "java"))).unwrap();
-        campaign(release, Some(&jvm.maker()));
+        let arguments = Vec::from_iter((release == 21).then(|| "--enable-preview".into()));
+        let options = Options { arguments, ..Options::new(support::tool(release, "java")) };
+        let make = Jvm::new(options).unwrap().maker();
+        campaign(release, Some(&|| Box::new(Predicted(make()))));
+    }
+}
+
+/// A JVM that must also do what its dialect says. `check` asks that only of a trace that the
+/// specification forbids, and so would not notice a deviation that is wider than HotSpot's.
+struct Predicted(Box<dyn Target>);
+
+impl Target for Predicted {
+    fn dialect(&self) -> Dialect {
+        self.0.dialect()
+    }
+
+    fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
+        let trace = self.0.run(case)?;
+        Ok(match runtime::permits(case, self.dialect(), &trace) {
+            Permit::No(run) => {
+                let why = format!("its dialect says otherwise, by {:?}", run.deviations);
+                Trace { steps: Vec::new(), end: End::Crashed(why) }
+            }
+            Permit::Yes(_) | Permit::Unknown(_) => trace,
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Builder, any_number, any_string, local_insn, return_op};
 use crate::case::probe::Probe;
-use crate::classfile::flags::{FINAL, PRIVATE, PUBLIC, STATIC, SYNTHETIC};
+use crate::classfile::flags::{FINAL, PRIVATE, PUBLIC, STATIC, SYNTHETIC, VARARGS};
 use crate::classfile::model::{Attribute, Code, Const, DynamicRef, Insn, Item, Member};
 use crate::classfile::{Op, Tag, Text};
 use crate::generate::plan::{Era, INIT, Id, Ty};
@@ -137,8 +137,9 @@ impl Builder<'_, '_> {
         true
     }
 
-    /// A handle to a member of the case, with its parameters and result (table 5.4.3.5-B).
-    fn any_handle(&mut self) -> Option<(Const, Vec<Ty>, Option<Ty>)> {
+    /// A handle to a member of the case, with its parameters and result (table 5.4.3.5-B). With
+    /// `spread`, those of a method of variable arity are as a call with so many last ones has them.
+    fn any_handle(&mut self, spread: Option<usize>) -> Option<(Const, Vec<Ty>, Option<Ty>)> {
         let (plan, user) = (self.plan, self.owner());
         let is_open =
             |owner, flags: u16| owner == user || flags & PUBLIC != 0 && plan.own(owner).is_some();
@@ -159,7 +160,12 @@ impl Builder<'_, '_> {
                 _ => 5,
             };
             let parameters = receiver(method.owner, method.flags).into_iter();
-            let parameters = parameters.chain(method.parameters.iter().copied()).collect();
+            let mut parameters: Vec<_> =
+                parameters.chain(method.parameters.iter().copied()).collect();
+            if let Some(count) = spread.filter(|_| method.is(VARARGS)) {
+                let component = parameters.pop()?.component()?;
+                parameters.extend(std::iter::repeat_n(component, count));
+            }
             let member = plan.method_ref(method.owner, &method.name, &method.descriptor);
             (kind, member, parameters, method.result)
         } else {
@@ -171,13 +177,21 @@ impl Builder<'_, '_> {
 
     /// Calls a handle, directly or through a call site.
     pub(super) fn use_handle(&mut self) -> bool {
-        let handle = self.can_bootstrap(51).then(|| self.any_handle()).flatten();
-        let Some((handle, parameters, result)) = handle else { return false };
+        let route = *self.choices.pick(&[None, None, Some("invokeExact"), Some("invoke")]);
+        let spread = Some(self.choices.index(3)).filter(|_| route == Some("invoke"));
+        let handle = self.can_bootstrap(51).then(|| self.any_handle(spread)).flatten();
+        let Some((handle, parameters, mut result)) = handle else { return false };
+        if spread.is_some() {
+            // `invoke` widens, boxes or drops a result.
+            let wider =
+                result.filter(|ty| b"BSCIJF".map(Ty::Primitive).contains(ty)).map(|_| Ty::DOUBLE);
+            result = *self.choices.pick(&[result, wider, Some(Ty::OBJECT), None]);
+        }
         let descriptor = self.plan.method_descriptor(&parameters, result);
         let floor = self.stack.len();
-        let insn = if self.choices.chance(1, 3) {
+        let insn = if let Some(name) = route {
             self.ldc(handle, Ty::Object(Id::MethodHandle));
-            let invoke = self.plan.method_ref(Id::MethodHandle, "invokeExact", &descriptor);
+            let invoke = self.plan.method_ref(Id::MethodHandle, name, &descriptor);
             Insn::Const(Op::Invokevirtual, invoke)
         } else {
             Insn::Const(Op::Invokedynamic, self.call_site(descriptor, handle))
@@ -196,9 +210,7 @@ impl Builder<'_, '_> {
         if self.era.oldest < 51 {
             return false;
         }
-        let (parameter, result) = (self.any_type(), self.any_type());
-        let descriptor = self.plan.method_descriptor(&[parameter], Some(result));
-        self.ldc(Const::MethodType(descriptor), Ty::Object(Id::MethodType));
+        self.method_type();
         self.log();
         true
     }

@@ -11,6 +11,7 @@ mod dynamic;
 mod flow;
 mod frames;
 mod handlers;
+mod library;
 mod locals;
 mod members;
 mod objects;
@@ -39,7 +40,7 @@ const MAX_DEPTH: u32 = 6;
 /// A way to make a statement. It gives false, having emitted nothing, where it does not apply.
 type Statement = fn(&mut Builder) -> bool;
 
-const STATEMENTS: [(Flavor, u32, Statement); 20] = [
+const STATEMENTS: [(Flavor, u32, Statement); 22] = [
     (Flavor::Plain, 6, |b| b.log_any_value()),
     (Flavor::Arithmetic, 8, |b| b.log_arithmetic()),
     (Flavor::Locals, 10, |b| b.assign_local()),
@@ -48,6 +49,8 @@ const STATEMENTS: [(Flavor, u32, Statement); 20] = [
     (Flavor::Members, 5, |b| b.use_field()),
     (Flavor::Members, 5, |b| b.log_call()),
     (Flavor::Objects, 2, |b| b.log_object()),
+    (Flavor::Library, 2, |b| b.query()),
+    (Flavor::Library, 1, |b| b.rebox()),
     (Flavor::Branches, 4, |b| b.conditional()),
     (Flavor::Branches, 2, |b| b.leave()),
     (Flavor::Switches, 3, |b| b.switch()),

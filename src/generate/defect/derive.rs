@@ -18,7 +18,7 @@ defects! {
     DERIVE_SUPERCLASS_IS_INTERFACE 2 |job| wrong_sort(job, Sort::Interface);
     DERIVE_SUPERINTERFACE_IS_CLASS 2 |job| wrong_sort(job, Sort::Class);
     DERIVE_FINAL_SUPERCLASS 2 final_superclass;
-    DERIVE_FINAL_METHOD 5 final_method;
+    DERIVE_FINAL_METHOD 7 final_method;
     DERIVE_SEALED 5 sealed;
     LOAD_NOT_FOUND 2 not_found;
     LOAD_PROHIBITED_PACKAGE 2 prohibited_package;
@@ -139,8 +139,33 @@ fn final_superclass(job: &mut Job) -> Option<Draft> {
     Some(draft)
 }
 
+/// Final methods of the platform.
+const FINAL_METHODS: &[[&str; 3]] = &[
+    ["java/lang/Object", "notify", "()V"],
+    ["java/lang/Object", "getClass", "()Ljava/lang/Class;"],
+    ["java/lang/Object", "wait", "(J)V"],
+    ["java/lang/Exception", "getSuppressed", "()[Ljava/lang/Throwable;"],
+    ["java/lang/Enum", "name", "()Ljava/lang/String;"],
+    ["java/lang/Enum", "ordinal", "()I"],
+    ["java/lang/Enum", "equals", "(Ljava/lang/Object;)Z"],
+    ["java/lang/Enum", "clone", "()Ljava/lang/Object;"],
+    ["java/lang/Enum", "finalize", "()V"],
+];
+
+/// The twin's method is private or static.
+fn final_in_platform(job: &mut Job) -> Option<Draft> {
+    let mut draft = open_draft(job, 45, Sort::Any)?;
+    let [superclass, name, ty] = job.pick(FINAL_METHODS).map(Text::literal);
+    let method = Member::new(job.either(&[PUBLIC, 0], &[PRIVATE, STATIC]), name, ty);
+    add_heir(job, &mut draft, HEIR, superclass, false)?.methods.push(method.with_code(throwing(3)));
+    Some(draft)
+}
+
 /// The twin's method does not override (5.4.5), for one of several reasons.
 fn final_method(job: &mut Job) -> Option<Draft> {
+    if job.choices.chance(1, 3) {
+        return final_in_platform(job);
+    }
     let draft = open_draft(job, 45, Sort::Class)?;
     let (inside, outside) = (beside(&draft, "Heir"), Text::literal("s/Heir"));
     let mut upper = job.pick(&[PUBLIC, PROTECTED, 0]) | FINAL;
@@ -156,9 +181,6 @@ fn final_method(job: &mut Job) -> Option<Draft> {
         6 => (upper, name) = (FINAL, outside),
         _ => {}
     }
-    // One of Object's will do as well as one of the subject's.
-    let of_object = job.choices.chance(1, 4) && upper == PUBLIC | FINAL;
-    let method = if of_object { Text::literal("notify") } else { EXTRA };
     let mut draft =
         job.with_method(draft, Member::new(upper, EXTRA, VOID).with_code(throwing(1)))?;
     let mut above = draft.name();
@@ -166,7 +188,7 @@ fn final_method(job: &mut Job) -> Option<Draft> {
         above = job.pick(&[beside(&draft, "Between"), Text::literal("t/Between")]);
         add_below(job, &mut draft, above.clone())?;
     }
-    let method = Member::new(lower, method, ty);
+    let method = Member::new(lower, EXTRA, ty);
     let method =
         if lower & (NATIVE | ABSTRACT) == 0 { method.with_code(throwing(1)) } else { method };
     add_heir(job, &mut draft, name, above, false)?.methods.push(method);

@@ -1,12 +1,13 @@
 //! Defects that only type inference has: in merging paths, and in subroutines (JVMS 4.10.2).
 
 use super::Job;
-use super::operands::{exactly, unlike};
+use super::operands::{exactly, neighbour, unlike};
 use crate::case::Feature;
-use crate::classfile::model::Label;
+use crate::classfile::Op;
+use crate::classfile::model::{Insn, Label};
 use crate::generate::Side;
 use crate::generate::code::{Builder, Site};
-use crate::generate::plan::{Id, Ty, VOID};
+use crate::generate::plan::{Element, Id, Ty, VOID};
 use crate::generate::valid::Draft;
 
 defects! {
@@ -26,17 +27,48 @@ fn merge(job: &mut Job, lacks: bool) -> Option<Draft> {
         let ty = b.any_type().in_frame();
         let relative = if ty.is_reference() { b.any_reference() } else { ty };
         let wrong = if ty == Ty::INT && b.choices.chance(1, 2) { Ty::Null } else { unlike(ty) };
-        let mut paths = [Some(ty), side.select((!lacks).then_some(wrong), Some(relative))];
-        paths.rotate_left(b.choices.index(2));
+        let paths = [Some(ty), side.select((!lacks).then_some(wrong), Some(relative))];
         b.aside(|b| {
-            let (otherwise, mut join) = (b.target(), b.target());
-            join.stack.push(ty);
-            b.branch(otherwise.label);
-            paths[0].into_iter().for_each(|ty| exactly(b, ty));
-            b.goto(join.label);
-            b.place(&otherwise);
-            paths[1].into_iter().for_each(|ty| exactly(b, ty));
-            b.place(&join);
+            meet(b, ty, paths);
+            b.abandon();
+        });
+    })
+}
+
+/// Has two paths meet that each bring an operand, or none, and goes on as if with a `merged`.
+fn meet(b: &mut Builder, merged: Ty, mut paths: [Option<Ty>; 2]) {
+    paths.rotate_left(b.choices.index(2));
+    let (otherwise, mut join) = (b.target(), b.target());
+    join.stack.push(merged);
+    b.branch(otherwise.label);
+    paths[0].into_iter().for_each(|ty| exactly(b, ty));
+    b.goto(join.label);
+    b.place(&otherwise);
+    paths[1].into_iter().for_each(|ty| exactly(b, ty));
+    b.place(&join);
+}
+
+/// Two references are merged and then used, and only one of them fits the use (4.10.2.2).
+pub(super) fn merged_operand(job: &mut Job) -> Option<Draft> {
+    let era = job.era(45..=49)?;
+    job.plant(era, Site::Anywhere, |b, side| {
+        let class = b.plan.any_class(b.choices, b.owner());
+        // Whatever two classes merge into fits an interface.
+        let class = if b.plan.is_interface(class) { Id::Throwable } else { class };
+        let wanted = match b.choices.index(3) as u8 {
+            0 => Ty::Object(if class == Id::Object { Id::Exception } else { class }),
+            dimensions => Ty::Array(dimensions, Element::Object(class)),
+        };
+        let [one, another, wrong] = [true, true, false].map(|fitting| {
+            let fallback = if fitting { wanted } else { Ty::OBJECT };
+            neighbour(b, wanted, fallback, |b, ty| {
+                ty.is_reference() && b.plan.is_assignable(ty, wanted) == fitting
+            })
+        });
+        b.aside(|b| {
+            meet(b, wanted, [Some(one), Some(side.select(wrong, another))]);
+            let field = b.plan.field_ref(b.owner(), "absent", wanted);
+            b.emit(Insn::Const(Op::Putstatic, field), 1, None);
             b.abandon();
         });
     })
@@ -91,7 +123,7 @@ fn return_address(job: &mut Job) -> Option<Draft> {
 
 /// A local variable is read that holds a return address, or whose type a subroutine has changed.
 pub(super) fn local_type(job: &mut Job) -> Option<Draft> {
-    let reads_address = job.choices.chance(1, 2);
+    let (reads_address, is_conditional) = (job.choices.chance(1, 3), job.choices.chance(2, 3));
     let before = |b: &mut Builder, _| {
         b.string();
         b.keep();
@@ -101,8 +133,17 @@ pub(super) fn local_type(job: &mut Job) -> Option<Draft> {
             b.load(address - side.select(0, 1));
             b.pop();
         } else {
-            b.constant(side.select(Ty::INT, Ty::Null));
-            b.store(address - 1);
+            b.block(|b, end| {
+                // The path with the store reaches `ret` last, or alone.
+                let store = b.target();
+                if is_conditional {
+                    b.branch(store.label);
+                    b.goto(end);
+                    b.place(&store);
+                }
+                b.constant(side.select(Ty::INT, Ty::Null));
+                b.store(address - 1);
+            });
         }
         b.ret(address);
     };

@@ -2,9 +2,10 @@
 
 use super::edit::{EXTRA, UNTAKEN, throwing};
 use super::{ANY, Job, since};
+use crate::case::probe::Probe;
 use crate::classfile::flags::*;
-use crate::classfile::model::{Code, Const, Member};
-use crate::classfile::{Tag, Text, descriptor};
+use crate::classfile::model::{Code, Const, Insn, Member};
+use crate::classfile::{Op, Tag, Text, descriptor};
 use crate::generate::Side;
 use crate::generate::plan::{CLINIT, Era, INIT, Sort, VOID, field_flags, method_flags};
 use crate::generate::valid::{Draft, nops, parameters_taking};
@@ -240,7 +241,7 @@ fn with_clinit(
 }
 
 fn returning() -> Option<Code> {
-    Some(Code { max_locals: 2, ..nops(1) })
+    Some(Code::new(1, 2, vec![Insn::Op(Op::Iconst1), Probe::Int.call(), Insn::Op(Op::Return)]))
 }
 
 fn special_void(job: &mut Job) -> Option<Draft> {

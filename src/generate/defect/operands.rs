@@ -12,7 +12,7 @@ use crate::generate::valid::Draft;
 defects! {
     CODE_STACK_OVERFLOW 5 overflow;
     CODE_STACK_UNDERFLOW 8 underflow;
-    CODE_OPERAND_TYPE 30 operand_type;
+    CODE_OPERAND_TYPE 38 operand_type;
     CODE_OPERAND_CATEGORY 5 category;
     CODE_LOCAL_TYPE 8 local_type;
     CODE_RETURN_TYPE 4 return_type;
@@ -202,6 +202,9 @@ pub(super) fn unlike(ty: Ty) -> Ty {
 }
 
 fn operand_type(job: &mut Job) -> Option<Draft> {
+    if job.choices.chance(1, 5) {
+        return super::inference::merged_operand(job);
+    }
     job.anywhere(|b, side| {
         b.aside(|b| {
             let consumer = Consumer::draw(b);
@@ -315,7 +318,7 @@ fn category(job: &mut Job) -> Option<Draft> {
 }
 
 fn local_type(job: &mut Job) -> Option<Draft> {
-    match job.choices.weighted(&[8, 1, 2]) {
+    match job.choices.weighted(&[8, 2, 2]) {
         0 => overwritten(job),
         1 => super::inference::local_type(job),
         _ => super::handlers::local_type(job),

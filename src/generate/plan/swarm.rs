@@ -21,6 +21,7 @@ pub enum Flavor {
     Subroutines,
     Monitors,
     DeadCode,
+    Library,
     /// Longer encodings than are needed, and spare room in frames.
     LongForms,
     Attributes,
