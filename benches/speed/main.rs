@@ -17,7 +17,7 @@ const RELEASE: u16 = 25;
 
 fn main() {
     let bench = Bench::new();
-    let sections: [(&str, fn(&Bench)); 2] = [("verify", Bench::verify), ("check", Bench::check)];
+    let sections = [("verify", Bench::verify as fn(&Bench)), ("check", Bench::check)];
     println!("{} cores, HotSpot {RELEASE}", bench.cores);
     for (name, section) in sections.into_iter().filter(|(name, _)| support::selected(name)) {
         println!("\n{name}");

@@ -149,7 +149,8 @@ fn fatal_reason<'a>(case: &Case, run: &'a Run, place: Place) -> Option<&'a Reaso
 
 /// The reason that best explains what the reference did at a place.
 fn nearest_reason<'a>(case: &Case, run: &'a Run, place: Place, kind: &Kind) -> Option<&'a Reason> {
-    let before = run.reasons.iter().filter(|it| it.step == place.step && it.event <= place.event);
+    let mut before =
+        run.reasons.iter().filter(|it| it.step == place.step && it.event <= place.event);
     let mut here = before.clone().filter(|reason| reason.event == place.event);
     let own = |reason: &&Reason| Some(reason.rule) == case.intent.rule();
     let mut faults = here.clone().filter(|reason| reason.fault.is_some());
@@ -157,7 +158,7 @@ fn nearest_reason<'a>(case: &Case, run: &'a Run, place: Place, kind: &Kind) -> O
     match kind {
         // Rules that only describe behaviour do not say why something should have been accepted.
         Kind::UnexpectedError(_) => broken,
-        _ => broken.or_else(|| here.find(own)).or_else(|| before.last()),
+        _ => broken.or_else(|| here.find(own)).or_else(|| before.next_back()),
     }
 }
 

@@ -86,7 +86,7 @@ fn an_update_can_be_lost_without_a_monitor() {
 
 #[test]
 fn a_wrong_event_after_many_interleavings_is_refused() {
-    let chatter = vec!["getstatic p/Shared.n:I, LOG(I)V"; 12].join(", ");
+    let chatter = ["getstatic p/Shared.n:I, LOG(I)V"; 12].join(", ");
     let classes = ["p/A", "p/B", "p/C"].map(|name| class(name, &chatter)).concat();
     let case = case(&format!("{classes}{}threads p/A.f p/B.f p/C.f", class("p/Shared", "nop")));
     let mut trace = run(&case);

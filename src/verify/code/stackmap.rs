@@ -173,7 +173,7 @@ impl Method<'_, '_> {
         count: u16,
         slots: &mut Vec<Type>,
     ) -> Result<Range<usize>, Fault> {
-        let start = slots.len();
+        let (start, mut no_new) = (slots.len(), None);
         for _ in 0..count {
             let read = match TypeInfo::read(bytes).map_err(|error| self.undecodable(error))? {
                 TypeInfo::Top => Type::TOP,
@@ -192,14 +192,19 @@ impl Method<'_, '_> {
                 TypeInfo::Uninitialized(offset) if listing.new_at(offset).is_some() => {
                     Type::uninitialized(offset)
                 }
+                // Reported last: at version 50 HotSpot fails over only if the rest can be decoded.
                 TypeInfo::Uninitialized(offset) => {
-                    return Err(self.misshapen(
-                        Rule::FRAME_UNINITIALIZED_OFFSET,
-                        format_args!("there is no `new` at offset {offset}"),
-                    ));
+                    no_new.get_or_insert(offset);
+                    Type::TOP
                 }
             };
             append(slots, read);
+        }
+        if let Some(offset) = no_new {
+            return Err(self.misshapen(
+                Rule::FRAME_UNINITIALIZED_OFFSET,
+                format_args!("there is no `new` at offset {offset}"),
+            ));
         }
         Ok(start..slots.len())
     }
