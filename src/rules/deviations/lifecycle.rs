@@ -78,6 +78,8 @@ deviations! {
         "An exception from a loader is wrapped in BootstrapMethodError if it comes while a bootstrap method, its type or its arguments are resolved.";
     SPECIFIER_EXCEPTION_UNWRAPPED "specifier-exception-unwrapped" "6.5" [8 to 8]
         "The same exception is not wrapped, though the edition of Java 8 has `invokedynamic` wrap everything.";
+    SPECIFIER_FAILURE_FORGOTTEN "specifier-failure-forgotten" "5.4.3" [11 to 11]
+        "A loader that threw for the class of a bootstrap method or of a static argument is asked again on the next attempt.";
     CALL_SITE_RETRIED "call-site-retried" "5.4.3" [8 to 8]
         "An `invokedynamic` instruction that failed to link is linked afresh when it is next executed.";
     BOOTSTRAP_ERROR_FORGOTTEN "bootstrap-error-forgotten" "5.4.3" [9]

@@ -59,6 +59,19 @@ impl<'w> Specifier<'w> {
     }
 }
 
+/// Where the resolution of a call site or dynamic constant failed.
+enum Stage {
+    /// At its bootstrap method's handle, or at an argument that HotSpot resolves with that.
+    Specifier,
+    Other,
+}
+
+impl Stage {
+    fn specifier<T, E>(&mut self, result: Result<T, E>) -> Result<T, E> {
+        result.inspect_err(|_| *self = Stage::Specifier)
+    }
+}
+
 impl<'w> Thread<'_, 'w> {
     /// The value of a loadable constant.
     pub(super) fn constant(&mut self, class: &'w Class<'w>, index: u16) -> Exec<'w> {
@@ -94,8 +107,8 @@ impl<'w> Thread<'_, 'w> {
             Constant::Dynamic(Tag::Dynamic, ..) => {
                 self.referee.note(Rule::RESOLVE_DYNAMIC_CONSTANT);
                 let pending = [pending, &[index]].concat();
-                self.once(class, Site::Dynamic(index), |thread| {
-                    thread.resolve_dynamic(class, index, &pending)
+                self.bootstrap_once(class, Site::Dynamic(index), |thread, stage| {
+                    thread.resolve_dynamic(class, index, &pending, stage)
                 })
             }
             _ => Err(Stop::unverified().into()),
@@ -138,6 +151,24 @@ impl<'w> Thread<'_, 'w> {
         result.map_err(Abrupt::Thrown)
     }
 
+    /// [`Self::once`] for a site with a bootstrap method. `resolve` says where it failed.
+    fn bootstrap_once(
+        &mut self,
+        class: &'w Class<'w>,
+        site: Site,
+        resolve: impl FnOnce(&mut Self, &mut Stage) -> Exec<'w>,
+    ) -> Exec<'w> {
+        let mut stage = Stage::Other;
+        let result = self.once(class, site, |thread| resolve(thread, &mut stage));
+        if let (Stage::Specifier, Err(Abrupt::Thrown(error))) = (stage, &result)
+            && error.is_a(ErrorClass::BootstrapMethodError.internal_name())
+            && self.referee.deviates(Deviation::SPECIFIER_FAILURE_FORGOTTEN)
+        {
+            class.constants.borrow_mut().remove(&site);
+        }
+        result
+    }
+
     /// Repeats the result of resolving a site, if it has one.
     fn recall(&mut self, class: &'w Class<'w>, site: Site) -> Exec<'w, Option<Value<'w>>> {
         if site.runs_code() {
@@ -174,8 +205,9 @@ impl<'w> Thread<'_, 'w> {
         let class = frame.method.class;
         let specifier = Specifier::read(class, index).ok_or_else(Stop::unverified)?;
         self.referee.note(Rule::RESOLVE_CALL_SITE);
-        let target = self.once(class, Site::Call(frame.method.index, frame.pc), |thread| {
-            match thread.resolve_call_site(class, &specifier) {
+        let site = Site::Call(frame.method.index, frame.pc);
+        let target = self.bootstrap_once(class, site, |thread, stage| {
+            match thread.resolve_call_site(class, &specifier, stage) {
                 Err(abrupt) if thread.referee.predates(Change::CALL_SITE_ERRORS) => {
                     let error = thread.machine.exception(abrupt)?;
                     let passes = error.is_a(ErrorClass::BootstrapMethodError.internal_name())
@@ -194,11 +226,16 @@ impl<'w> Thread<'_, 'w> {
     }
 
     /// Gives the target of the call site, which is constant in the only kind that there is.
-    fn resolve_call_site(&mut self, class: &'w Class<'w>, specifier: &Specifier) -> Exec<'w> {
-        let bootstrap = self.constant(class, specifier.bootstrap)?;
-        self.resolve_arguments_early(class, specifier, &[])?;
+    fn resolve_call_site(
+        &mut self,
+        class: &'w Class<'w>,
+        specifier: &Specifier,
+        stage: &mut Stage,
+    ) -> Exec<'w> {
+        let bootstrap = stage.specifier(self.constant(class, specifier.bootstrap))?;
+        stage.specifier(self.resolve_arguments_early(class, specifier, &[]))?;
         let wanted = self.make_method_type(class, specifier.descriptor)?;
-        let arguments = self.bootstrap_arguments(class, specifier, wanted, &[])?;
+        let arguments = stage.specifier(self.bootstrap_arguments(class, specifier, wanted, &[]))?;
         let result = self.invoke_bootstrap(bootstrap, &arguments)?;
         let Some(call_site) = result.object().filter(|it| it.is_a(library::CALL_SITE)) else {
             broken!(RESOLVE_BOOTSTRAP_RESULT, "the bootstrap method does not return a CallSite");
@@ -211,9 +248,15 @@ impl<'w> Thread<'_, 'w> {
         Ok(target)
     }
 
-    fn resolve_dynamic(&mut self, class: &'w Class<'w>, index: u16, pending: &[u16]) -> Exec<'w> {
+    fn resolve_dynamic(
+        &mut self,
+        class: &'w Class<'w>,
+        index: u16,
+        pending: &[u16],
+        stage: &mut Stage,
+    ) -> Exec<'w> {
         let specifier = Specifier::read(class, index).ok_or_else(Stop::unverified)?;
-        let bootstrap = self.constant(class, specifier.bootstrap)?;
+        let bootstrap = stage.specifier(self.constant(class, specifier.bootstrap))?;
         let first = non_null(bootstrap)?.handle()?.method_type.parameters.first();
         let takes_lookup = first.is_some_and(|first| first.name == *library::LOOKUP);
         let refusal = || {
@@ -232,7 +275,7 @@ impl<'w> Thread<'_, 'w> {
         // HotSpot then leaves the arguments to the code that calls the bootstrap method.
         let deferred = specifier.arguments.iter().any(is_unresolved);
         if !deferred {
-            self.resolve_arguments_early(class, &specifier, pending)?;
+            stage.specifier(self.resolve_arguments_early(class, &specifier, pending))?;
         }
         let wanted = self.linker.resolve_type(class, specifier.descriptor)?;
         let mirror = self.machine.mirror(wanted)?.into();
@@ -252,7 +295,8 @@ impl<'w> Thread<'_, 'w> {
                 );
             }
         }
-        let arguments = self.bootstrap_arguments(class, &specifier, mirror, pending)?;
+        let arguments = self.bootstrap_arguments(class, &specifier, mirror, pending);
+        let arguments = if deferred { arguments } else { stage.specifier(arguments) }?;
         if !takes_lookup {
             return Err(refusal().into());
         }

@@ -394,7 +394,7 @@ impl<'w> Linker<'w> {
     ) -> &'w Class<'w> {
         let Resolved { named, member } = target;
         let restricted = behavior == Op::Invokespecial || is_protected_from(member, owner, named);
-        let narrow_enough = named == owner || named.extends(owner) && !self.referee.before(9);
+        let narrow_enough = named == owner || named.is_subtype_of(owner) && !self.referee.before(9);
         match restricted && !narrow_enough && self.referee.deviates(Deviation::HANDLE_NARROWED) {
             true => owner,
             false => named,

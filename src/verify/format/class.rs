@@ -39,14 +39,19 @@ impl<'a> Format<'a> {
         }
     }
 
-    pub(super) fn supertypes(&self) -> Result<(), Fault> {
+    pub(super) fn superclass(&self) -> Result<(), Fault> {
         let file = self.file;
         if file.super_class != 0 || file.name() != Some(OBJECT) {
             self.class_or_interface(file.super_class, Rule::CLASS_SUPER)?;
         }
-        let mut interfaces = file.interfaces.iter();
-        interfaces
-            .try_for_each(|&index| self.class_or_interface(index, Rule::CLASS_INTERFACES).map(drop))
+        Ok(())
+    }
+
+    /// The position and fault of the first entry of `interfaces` that names no interface.
+    pub(super) fn bad_interface(&self) -> Option<(usize, Fault)> {
+        self.file.interfaces.iter().enumerate().find_map(|(position, &index)| {
+            Some((position, self.class_or_interface(index, Rule::CLASS_INTERFACES).err()?))
+        })
     }
 
     /// Everything that HotSpot checks after it has loaded the superinterfaces.

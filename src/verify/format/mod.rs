@@ -49,7 +49,7 @@ enum Stage {
     Header,
     Module,
     Name,
-    Supertypes,
+    Superclass,
     Body,
 }
 
@@ -57,7 +57,7 @@ impl Stage {
     /// Its place in the order of 5.3.5.
     fn specified(self) -> u8 {
         match self {
-            Stage::Header | Stage::Supertypes | Stage::Body => 0,
+            Stage::Header | Stage::Superclass | Stage::Body => 0,
             Stage::Version => 1,
             Stage::Module | Stage::Name => 2,
         }
@@ -201,7 +201,13 @@ impl<'a> Parsed<'a> {
             return Some(parsed);
         }
         note(Stage::Name, check_name(parsed.name(), expected));
-        if note(Stage::Supertypes, format.supertypes()) {
+        if note(Stage::Superclass, format.superclass()) {
+            if let Some((position, fault)) = format.bad_interface() {
+                note(Stage::Body, Err(fault));
+                // HotSpot loads the interfaces before this one first.
+                parsed.file.interfaces.truncate(position);
+                return Some(parsed);
+            }
             let read = body.map_err(Fault::from).and(indexed);
             note(Stage::Body, read.and_then(|()| format.body(fields, methods)));
         }
