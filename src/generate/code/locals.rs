@@ -21,7 +21,8 @@ impl Builder<'_, '_> {
 
     /// The first local variable in which no verifier can know of a value, as it may of one that
     /// has been forgotten.
-    pub fn untouched_slot(&self) -> u16 {
+    pub fn untouched_slot(&mut self) -> u16 {
+        self.fence = self.code.max_locals.saturating_add(2);
         self.code.max_locals
     }
 

@@ -116,6 +116,8 @@ pub struct Builder<'b, 'c> {
     pub stack: Vec<Ty>,
     /// How many local variables must keep their types.
     frozen: usize,
+    /// The end of the last slots that [`Self::untouched_slot`] gave.
+    fence: u16,
     /// The local variables that only the construct that made them may assign.
     pinned: Vec<u16>,
     /// The ends of the enclosing constructs, to which code may jump.
@@ -163,6 +165,7 @@ pub fn body<'b>(
         locals: Vec::with_capacity(8),
         stack: Vec::with_capacity(8),
         frozen: 0,
+        fence: 0,
         pinned: Vec::new(),
         exits: Vec::new(),
         fuel: None,

@@ -37,7 +37,7 @@ impl Builder<'_, '_> {
         self.scoped(|b| {
             let carried = b.reserve(Ty::Top);
             b.block(|b, end| {
-                let entry = b.subroutine_entry();
+                let mut entry = b.subroutine_entry();
                 for call in 0..b.choices.range(1..=3) {
                     // Left unassigned at first, it might still be the start of a forgotten long,
                     // which the subroutine would touch by storing its return address.
@@ -46,6 +46,8 @@ impl Builder<'_, '_> {
                     b.call_carrying(entry.label, carried, ty);
                 }
                 b.goto(end);
+                // The body is made last but runs first, so it keeps off a slot taken for untouched.
+                entry.locals.resize(entry.locals.len().max(b.fence.into()), Ty::Top);
                 let address = b.enter(&entry);
                 b.enclosed(|b| {
                     b.context.subroutine = true;

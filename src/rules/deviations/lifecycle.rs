@@ -63,6 +63,8 @@ deviations! {
         "An `invokespecial` handle fails to resolve if the method that it would run is abstract or inaccessible, and has that method's arity.";
     HANDLE_ABSTRACT_NEW "handle-abstract-new" "5.4.3.5" [8]
         "A handle for the constructor of an abstract class throws InstantiationException, not InstantiationError.";
+    HANDLE_SPECIAL_OBJECT "handle-special-object" "5.4.3.5" [8 to 8]
+        "An `invokespecial` handle for an interface's method runs the public method of Object that has the same name and descriptor.";
     HANDLE_SPECIAL_RECEIVER "handle-special-receiver" "5.4.3.5" [11]
         "An interface's `invokespecial` handle throws IncompatibleClassChangeError if the receiver does not implement that interface.";
     HANDLE_IGNORES_ERRONEOUS "handle-ignores-erroneous" "5.5" [8 to 17]

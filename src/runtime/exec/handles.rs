@@ -3,12 +3,12 @@
 use super::frame::Frame;
 use super::{Exec, Machine, Site, Thread, non_null};
 use crate::classfile::Op;
-use crate::classfile::flags::ABSTRACT;
+use crate::classfile::flags::{ABSTRACT, PUBLIC};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::{Class, State};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::library;
-use crate::runtime::link::{Handle, MethodType};
+use crate::runtime::link::{Handle, MethodType, Resolved};
 use crate::runtime::object::{Object, Payload, Value};
 
 impl<'w> Machine<'w> {
@@ -95,6 +95,15 @@ impl<'w> Thread<'_, 'w> {
             _ => {
                 let error = ErrorClass::IncompatibleClassChangeError;
                 let check = (Deviation::HANDLE_SPECIAL_RECEIVER, error);
+                let object = self.linker.core(library::OBJECT)?;
+                let of_object = target.member.namesake_in(object).filter(|it| {
+                    behavior == Op::Invokespecial
+                        && class.is_interface()
+                        && it.is(PUBLIC)
+                        && self.referee.deviates(Deviation::HANDLE_SPECIAL_OBJECT)
+                });
+                let (owner, target) = of_object
+                    .map_or((owner, target), |member| (object, Resolved { named: object, member }));
                 self.dispatch(behavior, owner, target, arguments, check)
             }
         }

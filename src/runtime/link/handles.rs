@@ -187,6 +187,9 @@ impl<'w> Linker<'w> {
             broken!(RESOLVE_METHOD_HANDLE, "{field} is of the wrong kind for a {behavior} handle");
         }
         if field.is(PRIVATE) && self.referee.predates(Change::NEST_HOST_ERRORS) {
+            if field.is(FINAL) && matches!(behavior, Op::Putfield | Op::Putstatic) {
+                broken!(RESOLVE_METHOD_HANDLE, "{field} is final");
+            }
             // Of two nest hosts that are in error, the field's class's is met first.
             self.check_member_access(field.class, named, Member { class: owner, ..field })?;
         }

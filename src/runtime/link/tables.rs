@@ -135,6 +135,7 @@ impl<'w> Linker<'w> {
         let Some(selected) = selected else {
             // Which of a stub and a private method is found varies from run to run.
             if gets_stubs(class)
+                && method.namesake_in(class).is_none_or(|it| !it.is(STATIC))
                 && class.loader != method.class.loader
                 && deviates(Deviation::STUB_CONSTRAINED)
                 && !(hidden && self.referee.choose(2) == 1)
