@@ -111,7 +111,7 @@ impl<'a> Audit<'a> {
         let Options { strict, preview, allow_missing } = options;
         let release = platform.map(Platform::release).or_else(|| class_path.release());
         let release = release.unwrap_or(Release::LATEST);
-        let dialect = Dialect { release, hotspot: !strict, preview };
+        let dialect = Dialect { release, hotspot: !strict, preview, compiles: false };
         Audit { class_path, platform, allow_missing, dialect, platform_classes: Table::default() }
     }
 

@@ -43,17 +43,19 @@ pub struct Dialect {
     pub hotspot: bool,
     /// Whether preview features are enabled (4.1).
     pub preview: bool,
+    /// Whether the JVM has been told to compile methods that have hardly run.
+    pub compiles: bool,
 }
 
 impl Dialect {
     /// The specification of a release.
     pub fn specification(release: Release) -> Dialect {
-        Dialect { release, hotspot: false, preview: false }
+        Dialect { release, hotspot: false, preview: false, compiles: false }
     }
 
     /// HotSpot of a release.
     pub fn hotspot(release: Release) -> Dialect {
-        Dialect { release, hotspot: true, preview: false }
+        Dialect { hotspot: true, ..Dialect::specification(release) }
     }
 
     /// The same release with no deviations.

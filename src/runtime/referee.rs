@@ -59,6 +59,19 @@ impl<'w> Referee<'w> {
         self.arbiter.dialect.has(deviation) && self.choose(2) == 1 && self.deviates(deviation)
     }
 
+    /// Whether a deviation of compiled code applies this time.
+    pub fn deviates_compiled(&self, deviation: Deviation) -> bool {
+        self.arbiter.dialect.compiles && self.may_deviate(deviation)
+    }
+
+    /// Whether a deviation applies that the interpreter has, and compiled code may not.
+    pub fn deviates_interpreted(&self, deviation: Deviation) -> bool {
+        match self.arbiter.dialect.compiles {
+            true => self.may_deviate(deviation),
+            false => self.deviates(deviation),
+        }
+    }
+
     pub fn has(&self, policy: Policy) -> bool {
         self.chooser.borrow_mut().has(policy)
     }

@@ -21,8 +21,7 @@ fn run_corpus(release: u16) -> Result<(), Failed> {
     let mut usual = Jvm::new(options)?;
     let mut complaints = Vec::new();
     for name in files("corpus") {
-        let jvm =
-            if name.starts_with("deviations/compiled-") { &mut compiling } else { &mut usual };
+        let jvm = if super::is_compiled(&name) { &mut compiling } else { &mut usual };
         let case = read(&name)?;
         let case = case.assemble()?;
         let verdict = oracle::compare(&case, jvm.dialect(), None, &jvm.run(&case)?);

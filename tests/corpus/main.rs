@@ -66,7 +66,8 @@ fn case(name: &str) -> Result<(), Failed> {
         return Err(end.into());
     }
     let mut snapshot = traces(&case, Dialect::default())?;
-    if name.starts_with("deviations/") || name.starts_with("editions/") {
+    // Any call of a compiled case may be the first to deviate, which gives too many traces to read.
+    if name.starts_with("deviations/") && !is_compiled(name) || name.starts_with("editions/") {
         snapshot += &differing_releases(&case, &snapshot)?;
     }
     let path = folder("snapshots").join(name.strip_suffix(".case").ok_or("not a .case file")?);
@@ -81,6 +82,11 @@ fn case(name: &str) -> Result<(), Failed> {
 fn traces(case: &Case, dialect: Dialect) -> Result<String, Failed> {
     let runs = &runtime::permitted(&case.assemble()?, dialect);
     Ok(Runs { case, runs, reasons: Reasons::Broken }.to_string())
+}
+
+/// Whether a case is for a JVM that compiles early.
+fn is_compiled(name: &str) -> bool {
+    name.starts_with("deviations/compiled-")
 }
 
 /// What each release of HotSpot does, where that is not what the latest specification says.
@@ -122,7 +128,8 @@ fn every_deviation_has_its_case() -> Result<(), Failed> {
         let case = read(&deviation_case(deviation))?;
         let case = case.assemble()?;
         for release in Release::TESTED.into_iter().filter(|&it| deviation.is_in(it)) {
-            let runs = runtime::permitted(&case, Dialect::hotspot(release));
+            let compiles = is_compiled(&deviation_case(deviation));
+            let runs = runtime::permitted(&case, Dialect { compiles, ..Dialect::hotspot(release) });
             if !runs.iter().any(|run| run.deviations.contains(&deviation)) {
                 complaints.push(format!("the case of {deviation} does not show it on {release}"));
             }

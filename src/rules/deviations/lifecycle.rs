@@ -18,7 +18,7 @@ deviations! {
     PRIVATE_INTERFACE_CONSTRAINED "private-interface-constrained" "5.4.2" [8 to 8]
         "A private method of an interface gets loading constraints with a namesake in an implementing class.";
     TABLE_OVERFLOWS "table-overflows" "5.4.5" [8]
-        "Linking a class below version 51 may corrupt memory, if a method of it overrides another only past a package-private method of another package.";
+        "Linking a class below version 51 may corrupt memory, if a method of it overrides another, or on release 8 an interface's, only past a package-private method of another package.";
     TABLE_HAS_HOLE "table-has-hole" "5.4.5" [8]
         "Linking a class may crash HotSpot, if a superclass has a method that overrides an interface's past a package-private method of another package or, from release 11 and below version 51, any method past a private or static one.";
 
@@ -112,6 +112,14 @@ deviations! {
         "`invokespecial` of a superclass's private method may fail, if the direct superclass has no single default for an interface method of the same name.";
     PRIVATE_INTERFACE_NULL_FIRST "private-interface-null-first" "6.5" [8 to 8]
         "`invokeinterface` of a private method throws NullPointerException if the receiver is null.";
+    COMPILED_NULL_FIRST "compiled-null-first" "6.5" [8]
+        "In compiled code, a call on null may throw NullPointerException in place of the error of resolving its method.";
+    COMPILED_CONSTANT_CRASH "compiled-constant-crash" "5.4.3" [8 to 11]
+        "Compiling a method may crash HotSpot once one of its method type, method handle or dynamic constants has failed to resolve.";
+    COMPILED_ARRAY_CONSTRAINED "compiled-array-constrained" "5.4.3.1" [8 to 8]
+        "In compiled code, `anewarray` and `multianewarray` may take their class from a loading constraint, without asking the loader.";
+    COMPILED_FIELD_UNCONSTRAINED "compiled-field-unconstrained" "5.4.3.2" [8]
+        "In compiled code, a field may be used though its type violates a loading constraint.";
     COMPILED_RECEIVER_UNCHECKED "compiled-receiver-unchecked" "6.5" [8]
         "In compiled code, `invokeinterface` may accept a receiver that implements only the superinterface that declares the method.";
     SPECIAL_ABSTRACT_FIRST "special-abstract-first" "6.5" [8]

@@ -181,6 +181,11 @@ impl<'w> Thread<'_, 'w> {
         };
         self.referee.note(Rule::RESOLVE_FAILURE_REPEATS);
         let deviates = |deviation| self.referee.deviates(deviation);
+        if !matches!(site, Site::Call(..))
+            && self.referee.deviates_compiled(Deviation::COMPILED_CONSTANT_CRASH)
+        {
+            return Err(Stop::Corrupted.into());
+        }
         let is_linkage_error = error.is_a(ErrorClass::LinkageError.internal_name());
         if matches!(site, Site::Call(..)) && deviates(Deviation::CALL_SITE_RETRIED)
             || !is_linkage_error && deviates(Deviation::BOOTSTRAP_ERROR_FORGOTTEN)

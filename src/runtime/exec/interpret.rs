@@ -137,8 +137,8 @@ impl<'w> Thread<'_, 'w> {
             Newarray | Anewarray | Multianewarray => {
                 let (array, dimensions) = match op {
                     Newarray => (self.primitive_array(value)?, 1),
-                    Anewarray => (self.linker.array_of(self.mention(class, index)?)?, 1),
-                    _ => (self.mention(class, index)?, value as usize),
+                    Anewarray => (self.linker.array_of(self.mention_in_array(class, index)?)?, 1),
+                    _ => (self.mention_in_array(class, index)?, value as usize),
                 };
                 let array = self.machine.array(array, frame.top(dimensions))?;
                 frame.pop_sized(dimensions);
@@ -180,6 +180,10 @@ impl<'w> Thread<'_, 'w> {
         let class = self.linker.resolve_class(from, index)?;
         self.leave_uninitialized(class.element());
         Ok(class)
+    }
+
+    fn mention_in_array(&mut self, from: &'w Class<'w>, index: u16) -> Exec<'w, &'w Class<'w>> {
+        self.linker.constrained_class(from, index).map_or_else(|| self.mention(from, index), Ok)
     }
 
     pub fn is_instance(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> bool {

@@ -36,7 +36,20 @@ impl<'w> Thread<'_, 'w> {
         index: u16,
     ) -> Exec<'w, ()> {
         let from = frame.method.class;
-        let resolved = self.linker.resolve_call(from, op, index)?;
+        let resolved = match self.linker.resolve_call(from, op, index) {
+            Err(failure) if op != Op::Invokestatic && self.referee.arbiter.dialect.compiles => {
+                let reference = from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
+                return frame.call(reference.descriptor, true, |arguments| {
+                    if let Some(&receiver) = arguments.first().filter(|it| it.object().is_none())
+                        && self.referee.deviates_compiled(Deviation::COMPILED_NULL_FIRST)
+                    {
+                        non_null(receiver)?;
+                    }
+                    Err(failure.into())
+                });
+            }
+            resolved => resolved?,
+        };
         if resolved.member.is_polymorphic() {
             return self.invoke_polymorphic(frame, index);
         }
@@ -80,6 +93,9 @@ impl<'w> Thread<'_, 'w> {
     fn call_code(&mut self, method: Member<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
         if method.is(NATIVE) {
             broken!(NATIVE_UNBOUND, "{method} has no implementation");
+        }
+        if self.referee.arbiter.dialect.compiles {
+            self.linker.load_for_compiler(method);
         }
         let file = method.class.file()?;
         let code = file.methods.get(usize::from(method.index)).and_then(|it| file.code(it));

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::frame::Frame;
 use super::{Exec, Thread, non_null};
 use crate::classfile::{Op, descriptor};
-use crate::rules::Rule;
+use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Member, State};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::object::{Object, Value};
@@ -28,12 +28,12 @@ impl<'w> Thread<'_, 'w> {
         if matches!(op, Op::Getstatic | Op::Putstatic) {
             self.initialize_declaring(resolved, Rule::INIT_ON_STATIC_FIELD)?;
         }
-        if self.linker.constrains_late(resolved.member, frame.method.class) {
-            self.linker.constrain(
-                resolved.member,
-                frame.method.class,
-                Rule::CONSTRAINT_RESOLUTION,
-            )?;
+        let (field, from) = (resolved.member, frame.method.class);
+        if self.linker.constrains_late(field, from)
+            && let Err(failure) = self.linker.constrain(field, from, Rule::CONSTRAINT_RESOLUTION)
+            && !self.referee.deviates_compiled(Deviation::COMPILED_FIELD_UNCONSTRAINED)
+        {
+            return Err(failure.into());
         }
         let value = self.access_field(op, resolved.member, frame.top(operands))?;
         frame.pop_sized(operands);

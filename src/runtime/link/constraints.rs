@@ -2,7 +2,7 @@
 
 use super::{Linker, Loader};
 use crate::classfile::descriptor;
-use crate::rules::Rule;
+use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::Failure;
 use crate::verify::Fault;
@@ -27,6 +27,16 @@ impl<'w> Linker<'w> {
             Some(constraint) => constraint.loaders.iter().find_map(|loader| loader.loaded(name)),
             None => loader.loaded(name),
         }
+    }
+
+    /// The class that compiled code may take from a constraint, for a name that is not yet loaded.
+    pub fn constrained_class(&self, from: &'w Class<'w>, index: u16) -> Option<&'w Class<'w>> {
+        let name = from.file().ok()?.class_name(index)?;
+        let element = descriptor::mentioned(name).filter(|_| name.starts_with(b"["));
+        let (element, deviation) = (element.unwrap_or(name), Deviation::COMPILED_ARRAY_CONSTRAINED);
+        let bound = self.bound_class(element, from.loader)?;
+        (from.loader.loaded(element).is_none() && self.referee.deviates_compiled(deviation))
+            .then(|| self.load(bound.loader, name).ok())?
     }
 
     /// Records an initiating loader, unless that violates a constraint.

@@ -102,6 +102,16 @@ impl<'w> Linker<'w> {
             .then(|| self.load(from.loader, name).ok())?
     }
 
+    /// A compiler may load the classes in a method's descriptor, which 5.4 permits. It drops errors.
+    pub fn load_for_compiler(&self, method: Member<'w>) {
+        let loader = method.class.loader;
+        let unloaded =
+            || constrained_names(method.descriptor).filter(|it| loader.loaded(it).is_none());
+        if unloaded().next().is_some() && self.referee.choose(2) == 1 {
+            unloaded().for_each(|name| drop(self.load(loader, name)));
+        }
+    }
+
     /// Resolves a Fieldref, Methodref or InterfaceMethodref constant.
     pub fn resolve_member(&self, from: &'w Class<'w>, index: u16) -> Result<Resolved<'w>, Failure> {
         let Reference { class, member } = self.once(from, index, || {

@@ -107,7 +107,7 @@ impl<'w> Linker<'w> {
         let Some(receiver) = receiver else {
             if op == Op::Invokespecial
                 && let Some(method) = self.abstract_special(from, resolved)?
-                && self.referee.deviates(Deviation::SPECIAL_ABSTRACT_FIRST)
+                && self.referee.deviates_interpreted(Deviation::SPECIAL_ABSTRACT_FIRST)
             {
                 broken!(SELECT_ABSTRACT, "{method} is abstract");
             }
@@ -137,7 +137,7 @@ impl<'w> Linker<'w> {
                 let message = format_args!("{receiver} inherits both {one} and {another}");
                 let fault = Fault::new(Rule::SELECT_CONFLICT, message);
                 let abstract_error = op == Op::Invokeinterface
-                    && self.referee.deviates(Deviation::DEFAULT_CONFLICT_ABSTRACT);
+                    && self.referee.deviates_interpreted(Deviation::DEFAULT_CONFLICT_ABSTRACT);
                 Err(Failure::Broken(match abstract_error {
                     true => fault.with_error(ErrorClass::AbstractMethodError),
                     false => fault,

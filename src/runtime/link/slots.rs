@@ -89,7 +89,8 @@ impl<'w> Linker<'w> {
         let seen = superclass.lineage().filter_map(|it| method.namesake_in(it)).take(depth);
         let seen: Vec<_> = seen.filter(Member::is_virtual).collect();
         let sure_to_replace = seen.iter().any(|&it| can_override(method, it));
-        let taken_for_interface = seen.is_empty() && declared(superclass).is_some();
+        let taken_for_interface = seen.is_empty() && declared(superclass).is_some()
+            || self.referee.before(11) && from_interface.is_some();
         match replaces {
             true if sure_to_replace || seen.is_empty() && from_interface.is_some() => None,
             true => Some(Misfit::Hole),

@@ -65,7 +65,7 @@ impl<'w> Linker<'w> {
             (Selection::One(found), Selection::One(specified)) => found.class == specified.class,
             _ => discriminant(&found) == discriminant(&specified),
         };
-        if !same && self.referee.deviates(by) { found } else { specified }
+        if !same && self.referee.deviates_interpreted(by) { found } else { specified }
     }
 
     /// A resolved member as loading constraints see it: a stub belongs to the class that has it.

@@ -58,6 +58,8 @@ impl Launch {
         let (_, message) = launch.start(Vec::new(), &["classcheck.Identify".into()])?;
         let identity = wire::identity(&message);
         launch.identity = identity.ok_or_else(|| launch.unfit("no known release"))?;
+        let Options { hot, arguments, .. } = &launch.options;
+        launch.identity.dialect.compiles = *hot || arguments.iter().any(|it| it == "-Xcomp");
         Ok(launch)
     }
 

@@ -162,7 +162,8 @@ pub(super) fn identity(message: &[u8]) -> Option<Identity> {
     let home = reader.string()?.to_string_lossy().into();
     let release = Release(version.strip_prefix("1.").unwrap_or(&version).parse().ok()?);
     let hotspot = name.starts_with("OpenJDK") || name.contains("HotSpot");
-    Some(Identity { dialect: Dialect { release, hotspot, preview: reader.u1()? != 0 }, name, home })
+    let dialect = Dialect { release, hotspot, preview: reader.u1()? != 0, compiles: false };
+    Some(Identity { dialect, name, home })
 }
 
 /// What a JVM says of itself.
