@@ -4,6 +4,8 @@
 
 pub mod rules;
 
+pub mod expect;
+
 pub mod classfile;
 
 pub mod verify;

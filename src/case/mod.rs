@@ -154,6 +154,12 @@ impl Platform for crate::classpath::Platform {
     }
 }
 
+/// Class files that the application loader finds after those of the case.
+pub trait ClassFiles: Debug + Sync {
+    /// The file of a class, if there is one.
+    fn class_file(&self, name: &[u8]) -> io::Result<Option<Vec<u8>>>;
+}
+
 /// A case with the bytes of its class files, ready to run.
 #[derive(Clone, Debug)]
 pub struct Assembled<'a> {
@@ -163,13 +169,16 @@ pub struct Assembled<'a> {
     pub bytes: Vec<Vec<u8>>,
     /// For a case with [`Case::real_platform`], which without one is inconclusive.
     pub platform: Option<&'a dyn Platform>,
+    /// The user's own class path, if any.
+    pub class_path: Option<&'a dyn ClassFiles>,
 }
 
 impl Case {
     /// Writes the class files.
     pub fn assemble(&self) -> Result<Assembled<'_>, WriteError> {
         let bytes = self.classes.iter().map(|class| class.source.to_bytes());
-        Ok(Assembled { case: self, bytes: bytes.collect::<Result<_, _>>()?, platform: None })
+        let bytes = bytes.collect::<Result<_, _>>()?;
+        Ok(Assembled { case: self, bytes, platform: None, class_path: None })
     }
 
     /// A user-defined loader of the case.

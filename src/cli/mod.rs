@@ -1,6 +1,8 @@
 //! The command line.
 
 mod cases;
+mod expect;
+mod files;
 mod inputs;
 mod text;
 

@@ -12,6 +12,7 @@ mod library;
 mod link;
 mod object;
 mod referee;
+pub mod references;
 
 pub use explore::{permits, permitted, run};
 pub use library::object;

@@ -2,7 +2,6 @@
 
 mod arguments;
 mod check;
-mod files;
 mod generate;
 mod rules;
 mod run;
@@ -13,7 +12,7 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::Context;
 
-use super::Status;
+use super::{Status, files};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

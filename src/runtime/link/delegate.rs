@@ -193,7 +193,16 @@ impl<'w> Linker<'w> {
         let visible = files.clone().find(|(entry, _)| supplied || !entry.late);
         match visible.or_else(|| files.next().filter(|_| even_late)) {
             Some((entry, bytes)) => self.define(loader, &entry.name, bytes).map(Answer::Class),
-            None => Ok(Answer::NotFound),
+            None => match self.on_class_path(loader, name)? {
+                Some(bytes) => self.define(loader, &name.into(), bytes).map(Answer::Class),
+                None => Ok(Answer::NotFound),
+            },
         }
+    }
+
+    fn on_class_path(&self, loader: &Loader, name: &[u8]) -> Result<Option<&'w [u8]>, Stop> {
+        let class_path = self.case.class_path.filter(|_| loader.id == LoaderId::APP);
+        let bytes = class_path.map_or(Ok(None), |it| it.class_file(name));
+        Ok(bytes.map_err(Stop::because)?.map(|bytes| &self.arenas.bytes.alloc(bytes)[..]))
     }
 }

@@ -31,6 +31,7 @@ use crate::verify::{Derived, Fault};
 
 /// The memory of one run. What it holds refers to the rest of it, and all goes at once.
 pub(super) struct Arenas<'w> {
+    bytes: Arena<Vec<u8>>,
     files: Arena<Derived<'w>>,
     classes: Arena<Class<'w>>,
     loaders: Arena<Loader<'w>>,
@@ -40,6 +41,7 @@ pub(super) struct Arenas<'w> {
 impl<'w> Arenas<'w> {
     pub fn new() -> Arenas<'w> {
         Arenas {
+            bytes: Arena::with_capacity(0),
             files: Arena::with_capacity(6),
             classes: Arena::with_capacity(16),
             loaders: Arena::with_capacity(6),

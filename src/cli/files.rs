@@ -1,4 +1,4 @@
-//! Reading case files, and writing files whole or not at all.
+//! Reading the user's text files, and writing files whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -9,16 +9,18 @@ use walkdir::WalkDir;
 
 use crate::case::{self, Case};
 
-const MAX_CASE_SIZE: u64 = 64 << 20;
+const MAX_TEXT_SIZE: u64 = 64 << 20;
+
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut text = String::new();
+    File::open(path)?.take(MAX_TEXT_SIZE + 1).read_to_string(&mut text)?;
+    ensure!(text.len() as u64 <= MAX_TEXT_SIZE, "the file is over the limit of 64 MiB");
+    Ok(text)
+}
 
 pub fn read_case(path: &Path) -> anyhow::Result<Case> {
-    let read = || {
-        let mut text = String::new();
-        File::open(path)?.take(MAX_CASE_SIZE + 1).read_to_string(&mut text)?;
-        ensure!(text.len() as u64 <= MAX_CASE_SIZE, "a case file has at most 64 MiB");
-        Ok(case::text::parse(&text)?)
-    };
-    read().with_context(|| path.display().to_string())
+    let case = read_text(path).and_then(|text| Ok(case::text::parse(&text)?));
+    case.with_context(|| path.display().to_string())
 }
 
 /// The files named, and the `.case` files under the folders named.
@@ -40,16 +42,16 @@ pub fn find_cases(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// Replaces a file in one step, making its folder if need be.
-pub fn write(path: &Path, text: &str) -> anyhow::Result<()> {
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let write = || -> io::Result<()> {
         // A link or a device, such as /dev/stdout, must not be replaced by a file.
         if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
-            return fs::write(path, text);
+            return fs::write(path, content);
         }
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(content.as_ref())?;
         file.persist(path)?;
         Ok(())
     };

@@ -1,0 +1,112 @@
+//! Expectation files, which list the findings that a user has accepted.
+//!
+//! ```text
+//! classcheck expect 1
+//!
+//! # Comments and blank lines are kept when the file is rewritten.
+//! init.superinterface-order
+//! ```
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+const HEADER: &str = "classcheck expect";
+const VERSION: &str = "1";
+
+/// The lines of an expectation file, after its header.
+#[derive(Clone, Debug, Default)]
+pub struct Expectations {
+    lines: Vec<String>,
+    entries: BTreeSet<String>,
+}
+
+/// Why a text is not an expectation file.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// It does not start with the header.
+    #[error("an expectation file starts with the line `{HEADER} {VERSION}`")]
+    Header,
+    /// It is for a later release.
+    #[error("format version {} is unknown; this release reads version {VERSION}", .0.escape_debug())]
+    Version(String),
+}
+
+impl Expectations {
+    /// Reads a file's text.
+    pub fn parse(text: &str) -> Result<Expectations, Error> {
+        let mut lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().collect();
+        let at = lines.iter().position(|line| entry(line).is_some()).ok_or(Error::Header)?;
+        let header = entry(lines.remove(at)).unwrap_or_default().to_lowercase();
+        match header.strip_prefix(HEADER).and_then(|rest| rest.strip_prefix(' ')) {
+            Some(VERSION) => {}
+            Some(other) => return Err(Error::Version(other.into())),
+            None => return Err(Error::Header),
+        }
+        let entries = lines.iter().filter_map(|line| entry(line)).collect();
+        Ok(Expectations { lines: lines.into_iter().map(String::from).collect(), entries })
+    }
+
+    /// The entries, sorted, with their words one space apart.
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(String::as_str)
+    }
+
+    /// Whether a finding's key is listed.
+    pub fn contains(&self, key: &str) -> bool {
+        entry(key).is_some_and(|key| self.entries.contains(&key))
+    }
+
+    /// Lists a key at the end, unless it is listed. A key is one line that does not start with `#`.
+    pub fn insert(&mut self, key: &str) {
+        if let Some(key) = entry(key).filter(|key| self.entries.insert(key.clone())) {
+            self.lines.push(key);
+        }
+    }
+
+    /// Drops the entries that fail a test.
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.entries.retain(|entry| keep(entry));
+        self.lines.retain(|line| entry(line).is_none_or(|entry| self.entries.contains(&entry)));
+    }
+}
+
+/// What a line lists, if it is neither blank nor a comment.
+fn entry(line: &str) -> Option<String> {
+    let words = line.split_whitespace().collect::<Vec<_>>().join(" ");
+    (!words.is_empty() && !words.starts_with('#')).then_some(words)
+}
+
+impl fmt::Display for Expectations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADER} {VERSION}")?;
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_file_however_it_was_saved() {
+        let text = "\u{feff}# ours\r\n Classcheck  EXPECT\t1 \r\n\r\n  a.b   crash\r\nc.d";
+        let file = Expectations::parse(text).unwrap();
+        assert_eq!(file.entries().collect::<Vec<_>>(), ["a.b crash", "c.d"]);
+        assert!(file.contains("a.b  crash") && !file.contains("a.b"));
+    }
+
+    #[test]
+    fn rewriting_keeps_comments() {
+        let mut file = Expectations::parse("classcheck expect 1\n# why\nb\nold\n").unwrap();
+        ["a", "b"].into_iter().for_each(|key| file.insert(key));
+        file.retain(|entry| entry != "old");
+        assert_eq!(file.to_string(), "classcheck expect 1\n# why\nb\na\n");
+    }
+
+    #[test]
+    fn refuses_other_files() {
+        assert!(matches!(Expectations::parse(""), Err(Error::Header)));
+        assert!(matches!(Expectations::parse("a.b\n"), Err(Error::Header)));
+        assert!(matches!(Expectations::parse("classcheck expect 2"), Err(Error::Version(_))));
+    }
+}

@@ -1,0 +1,1 @@
+//! Resolving every symbolic reference of a class, without running it.
