@@ -116,8 +116,14 @@ deviations! {
         "In compiled code, a call on null may throw NullPointerException in place of the error of resolving its method.";
     COMPILED_CONSTANT_CRASH "compiled-constant-crash" "5.4.3" [8 to 11]
         "Compiling a method may crash HotSpot once one of its method type, method handle or dynamic constants has failed to resolve.";
-    COMPILED_ARRAY_CONSTRAINED "compiled-array-constrained" "5.4.3.1" [8 to 8]
-        "In compiled code, `anewarray` and `multianewarray` may take their class from a loading constraint, without asking the loader.";
+    COMPILED_CAST_CRASH "compiled-cast-crash" "5.4.3" [8 to 8]
+        "Compiling `checkcast` may crash HotSpot once the reference has failed because its class is not accessible.";
+    COMPILED_CLASS_CONSTRAINED "compiled-class-constrained" "5.4.3.1" [8 to 8]
+        "In compiled code, a cast, a type test or a new array may take its class from a loading constraint, without asking the loader.";
+    COMPILED_CONFLICT_IGNORED "compiled-conflict-ignored" "5.4.6" [11]
+        "In compiled code, `invokeinterface` may run the default method that it names despite a conflict, if the receiver has or inherits a private method like it.";
+    COMPILED_PRIVATE_SKIPPED "compiled-private-skipped" "6.5" [8 to 8]
+        "In compiled code, `invokeinterface` may pass over a private method, as it does from Java 11 on.";
     COMPILED_FIELD_UNCONSTRAINED "compiled-field-unconstrained" "5.4.3.2" [8]
         "In compiled code, a field may be used though its type violates a loading constraint.";
     COMPILED_RECEIVER_UNCHECKED "compiled-receiver-unchecked" "6.5" [8]

@@ -95,15 +95,15 @@ impl<'w> Thread<'_, 'w> {
             _ => {
                 let error = ErrorClass::IncompatibleClassChangeError;
                 let check = (Deviation::HANDLE_SPECIAL_RECEIVER, error);
-                let object = self.linker.core(library::OBJECT)?;
-                let of_object = target.member.namesake_in(object).filter(|it| {
-                    behavior == Op::Invokespecial
-                        && class.is_interface()
-                        && it.is(PUBLIC)
-                        && self.referee.deviates(Deviation::HANDLE_SPECIAL_OBJECT)
+                let object = class.lineage().last();
+                let object =
+                    object.filter(|_| behavior == Op::Invokespecial && class.is_interface());
+                let of_object = object.and_then(|it| target.member.namesake_in(it)).filter(|it| {
+                    it.is(PUBLIC) && self.referee.deviates(Deviation::HANDLE_SPECIAL_OBJECT)
                 });
-                let (owner, target) = of_object
-                    .map_or((owner, target), |member| (object, Resolved { named: object, member }));
+                let (owner, target) = of_object.map_or((owner, target), |member| {
+                    (member.class, Resolved { named: member.class, member })
+                });
                 self.dispatch(behavior, owner, target, arguments, check)
             }
         }

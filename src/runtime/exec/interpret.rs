@@ -137,8 +137,10 @@ impl<'w> Thread<'_, 'w> {
             Newarray | Anewarray | Multianewarray => {
                 let (array, dimensions) = match op {
                     Newarray => (self.primitive_array(value)?, 1),
-                    Anewarray => (self.linker.array_of(self.mention_in_array(class, index)?)?, 1),
-                    _ => (self.mention_in_array(class, index)?, value as usize),
+                    Anewarray => {
+                        (self.linker.array_of(self.mention_as_compiled(class, index)?)?, 1)
+                    }
+                    _ => (self.mention_as_compiled(class, index)?, value as usize),
                 };
                 let array = self.machine.array(array, frame.top(dimensions))?;
                 frame.pop_sized(dimensions);
@@ -146,13 +148,16 @@ impl<'w> Thread<'_, 'w> {
             }
             Checkcast => {
                 let reference: Value = frame.pop();
+                self.linker.check_compiled_cast(class, index)?;
                 if let Some(object) = reference.object() {
-                    self.cast(object, self.mention(class, index)?)?;
+                    self.cast(object, self.mention_as_compiled(class, index)?)?;
                 }
                 frame.push(reference);
             }
             Instanceof => match frame.pop::<Value>().object() {
-                Some(object) => frame.push(self.is_instance(object, self.mention(class, index)?)),
+                Some(object) => {
+                    frame.push(self.is_instance(object, self.mention_as_compiled(class, index)?))
+                }
                 None => frame.push(false),
             },
             Athrow => return Err(Abrupt::Thrown(non_null(frame.pop())?)),
@@ -182,7 +187,7 @@ impl<'w> Thread<'_, 'w> {
         Ok(class)
     }
 
-    fn mention_in_array(&mut self, from: &'w Class<'w>, index: u16) -> Exec<'w, &'w Class<'w>> {
+    fn mention_as_compiled(&self, from: &'w Class<'w>, index: u16) -> Exec<'w, &'w Class<'w>> {
         self.linker.constrained_class(from, index).map_or_else(|| self.mention(from, index), Ok)
     }
 

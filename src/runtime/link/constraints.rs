@@ -31,9 +31,9 @@ impl<'w> Linker<'w> {
 
     /// The class that compiled code may take from a constraint, for a name that is not yet loaded.
     pub fn constrained_class(&self, from: &'w Class<'w>, index: u16) -> Option<&'w Class<'w>> {
-        let name = from.file().ok()?.class_name(index)?;
-        let element = descriptor::mentioned(name).filter(|_| name.starts_with(b"["));
-        let (element, deviation) = (element.unwrap_or(name), Deviation::COMPILED_ARRAY_CONSTRAINED);
+        let file = self.referee.arbiter.dialect.compiles.then(|| from.file().ok())??;
+        let name = file.class_name(index)?;
+        let (element, deviation) = (element_name(name), Deviation::COMPILED_CLASS_CONSTRAINED);
         let bound = self.bound_class(element, from.loader)?;
         (from.loader.loaded(element).is_none() && self.referee.deviates_compiled(deviation))
             .then(|| self.load(bound.loader, name).ok())?
@@ -82,6 +82,11 @@ impl<'w> Linker<'w> {
         }
         Ok(())
     }
+}
+
+/// The name of an array class's element type, or any other class name as it is.
+pub(super) fn element_name(name: &[u8]) -> &[u8] {
+    descriptor::mentioned(name).filter(|_| name.starts_with(b"[")).unwrap_or(name)
 }
 
 /// The names in a field or method descriptor on which loaders could disagree.

@@ -1,10 +1,10 @@
 //! Resolving references to classes, fields and methods (JVMS 5.4.3), with the linking checks of
 //! the instructions that use them (6.5).
 
-use super::constraints::constrained_names;
+use super::constraints::{constrained_names, element_name};
 use super::{Linker, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, STATIC};
-use crate::classfile::{MemberRef, Op, Tag, descriptor};
+use crate::classfile::{MemberRef, Op, Tag};
 use crate::rules::{Deviation, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
@@ -94,12 +94,22 @@ impl<'w> Linker<'w> {
     /// The class that compiled code may find for a reference that has failed.
     fn as_compiled(&self, from: &'w Class<'w>, index: u16) -> Option<&'w Class<'w>> {
         let name = from.file().ok()?.class_name(index)?;
-        let element = from.loader.loaded(
-            descriptor::mentioned(name).filter(|_| name.starts_with(b"[")).unwrap_or(name),
-        )?;
+        let element = from.loader.loaded(element_name(name))?;
         let usable = self.referee.before(9) || self.check_class_access(from, element).is_ok();
         (usable && self.referee.may_deviate(Deviation::COMPILED_FAILURE_FORGOTTEN))
             .then(|| self.load(from.loader, name).ok())?
+    }
+
+    /// Ends the run if compiling a cast may have crashed HotSpot.
+    pub fn check_compiled_cast(&self, from: &'w Class<'w>, index: u16) -> Result<(), Stop> {
+        let was_denied = || {
+            let references = from.linkage.references.borrow();
+            matches!(references.get(&index), Some(Err(it)) if it.rule == Rule::ACCESS_CLASS)
+        };
+        let crashes = self.referee.arbiter.dialect.compiles
+            && was_denied()
+            && self.referee.may_deviate(Deviation::COMPILED_CAST_CRASH);
+        if crashes { Err(Stop::Corrupted) } else { Ok(()) }
     }
 
     /// A compiler may load the classes in a method's descriptor, which 5.4 permits. It drops errors.
@@ -114,11 +124,22 @@ impl<'w> Linker<'w> {
 
     /// Resolves a Fieldref, Methodref or InterfaceMethodref constant.
     pub fn resolve_member(&self, from: &'w Class<'w>, index: u16) -> Result<Resolved<'w>, Failure> {
-        let Reference { class, member } = self.once(from, index, || {
+        let reference = self.once(from, index, || {
             let Resolved { named, member } = self.resolve_afresh(from, index, |_| false)?;
             Ok(Reference { class: named, member: Some(member) })
-        })?;
-        Ok(Resolved { named: class, member: member.ok_or_else(Stop::unverified)? })
+        });
+        match reference {
+            Ok(Reference { class, member }) => {
+                Ok(Resolved { named: class, member: member.ok_or_else(Stop::unverified)? })
+            }
+            // What compiled code forgets of a class, it forgets of the class's members.
+            Err(Failure::Repeated(..))
+                if self.referee.arbiter.dialect.compiles && names_failed_class(from, index) =>
+            {
+                self.resolve_afresh(from, index, |_| false)
+            }
+            Err(failure) => Err(failure),
+        }
     }
 
     /// The same, for a use in which a dialect lets some rules be broken.
@@ -227,6 +248,12 @@ impl<'w> Linker<'w> {
     pub(super) fn ignores_kind(&self, broken: Rule) -> bool {
         KIND_RULES.contains(&broken) && self.referee.deviates(Deviation::METHOD_KIND_IGNORED)
     }
+}
+
+/// Whether the class in a reference to a member has failed to resolve.
+fn names_failed_class(from: &Class, index: u16) -> bool {
+    let class = from.file().ok().and_then(|file| Some(file.member_ref(index)?.class_index));
+    class.is_some_and(|class| matches!(from.linkage.references.borrow().get(&class), Some(Err(_))))
 }
 
 /// The rules of [`check_kind`].

@@ -182,11 +182,15 @@ impl<'w> Linker<'w> {
         }
         // Before Java 11 the search took any instance method, private or not.
         let nearest = || in_lineage(receiver, member.name, member.descriptor, |it| !it.is(STATIC));
-        let selected =
-            match self.referee.predates(Change::PRIVATE_SELECTION).then(nearest).flatten() {
-                Some(method) => Selection::One(method),
-                None => selection(receiver, member)?,
-            };
+        let skips = |method: &Member| {
+            method.is(PRIVATE)
+                && self.referee.deviates_compiled(Deviation::COMPILED_PRIVATE_SKIPPED)
+        };
+        let nearest = self.referee.predates(Change::PRIVATE_SELECTION).then(nearest).flatten();
+        let selected = match nearest.filter(|it| !skips(it)) {
+            Some(method) => Selection::One(method),
+            None => selection(receiver, member)?,
+        };
         match self.confused_by_namesake(receiver, member, selected)? {
             Selection::One(method) if !method.is(PUBLIC) && !member.is(PRIVATE) => {
                 broken!(SELECT_NOT_PUBLIC, "{method} is not public")

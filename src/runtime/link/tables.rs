@@ -241,6 +241,12 @@ impl<'w> Linker<'w> {
         if matches!(specified, Selection::One(it) if !it.class.is_interface() || it.is(PRIVATE)) {
             return Ok(selected);
         }
+        if matches!(specified, Selection::Conflict(..))
+            && namesake.is(PRIVATE)
+            && self.referee.deviates_compiled(Deviation::COMPILED_CONFLICT_IGNORED)
+        {
+            return Ok(Selection::One(resolved));
+        }
         if !self.referee.before(11) || matches!(selected, Selection::One(it) if it.is(PUBLIC)) {
             return self.past_namesakes(receiver, resolved, selected);
         }
