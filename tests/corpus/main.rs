@@ -45,7 +45,8 @@ fn files(name: &str) -> Vec<String> {
     let files = entries.filter(|entry| entry.file_type().is_file());
     let relative =
         |path: &Path| path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-    files.map(|entry| relative(entry.path())).collect()
+    // `tests/programs` has the Java sources.
+    files.map(|entry| relative(entry.path())).filter(|name| !name.starts_with("java/")).collect()
 }
 
 fn read(name: &str) -> Result<Case, Failed> {
