@@ -1,5 +1,6 @@
 //! Groups verdicts by what there is to fix.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 use std::mem::discriminant;
@@ -19,6 +20,8 @@ pub struct Causes<'a> {
     pub faults: Vec<Cause<'a, Finding>>,
     /// The packages that lack classes, by name.
     pub missing: Vec<MissingPackage<'a>>,
+    /// The references that do not resolve, where the code catches the error.
+    pub guarded: Vec<Cause<'a, Finding>>,
     /// The reasons why classes are undecided.
     pub doubts: Vec<Cause<'a, Doubt>>,
 }
@@ -56,10 +59,12 @@ impl<'a, T> Cause<'a, T> {
 }
 
 impl<'a> Causes<'a> {
-    /// Groups the verdicts of one audit.
+    /// Groups the verdicts of one audit, but for the findings that are expected.
     pub fn of(verdicts: &'a [Verdict]) -> Causes<'a> {
         let (mut faults, mut doubts, mut missing) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for Verdict { entry, outcome } in verdicts {
+        let mut guarded = Vec::new();
+        for verdict @ Verdict { entry, outcome, .. } in verdicts {
+            guarded.extend(verdict.guarded.iter().map(|finding| (entry, finding)));
             let findings = match outcome {
                 Outcome::Passed => continue,
                 Outcome::Rejected(findings) => findings,
@@ -68,7 +73,7 @@ impl<'a> Causes<'a> {
                     continue;
                 }
             };
-            for finding in findings {
+            for finding in findings.iter().filter(|it| !it.expected) {
                 let lacking = finding.fault.class.as_ref();
                 let Some(class) = lacking.filter(|_| finding.fault.rule == Rule::LOAD_NOT_FOUND)
                 else {
@@ -88,16 +93,23 @@ impl<'a> Causes<'a> {
         Causes {
             faults: group(faults, fault_key),
             missing: missing.into_values().collect(),
+            guarded: group(guarded, fault_key),
             doubts: group(doubts, doubt_key),
         }
     }
 }
 
-fn fault_key(Finding { fault, file }: &Finding) -> impl Hash + Eq + '_ {
+fn fault_key(finding: &Finding) -> impl Hash + Eq + '_ {
+    let Finding { fault, file, reference, .. } = finding;
+    // A reference is wrong in the same way wherever it stands, if it means the same class.
+    if let Some(supplier) = reference.as_ref().and_then(|it| it.suppliers.first()) {
+        let file = supplier.file.as_ref().map(|file| (&file.input, Some(&file.path)));
+        return (file, fault.rule, &None, None, finding.subject().into());
+    }
     // The classes of an input that is too new are one thing to fix.
     let whole_input = fault.error == ErrorClass::UnsupportedClassVersionError;
     let file = file.as_ref().map(|file| (&file.input, (!whole_input).then_some(&file.path)));
-    (file, fault.rule, &fault.method, fault.offset, &fault.message)
+    (file, fault.rule, &fault.method, fault.offset, Cow::from(&fault.message))
 }
 
 fn doubt_key(doubt: &Doubt) -> impl Hash + Eq + use<> {

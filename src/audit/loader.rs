@@ -25,7 +25,7 @@ const PLATFORM_PREFIXES: [&[u8]; 10] = [
     b"org/xml/",
 ];
 
-const PLATFORM_LOADER: u32 = 0;
+const PLATFORM_LOADER: u32 = Origin::PLATFORM_LOADER;
 const CLASS_PATH: Origin = Origin { loader: 1, module: 0 };
 
 fn platform_origin(module: Option<ModuleId>) -> Origin {
@@ -42,8 +42,8 @@ pub(super) struct View {
 }
 
 pub(super) struct Loader<'a, 'b> {
-    audit: &'b Audit<'a>,
-    view: View,
+    pub audit: &'b Audit<'a>,
+    pub view: View,
     pub dialect: Dialect,
     pub classes: Table<'a>,
 }
@@ -82,13 +82,8 @@ impl<'a, 'b> Loader<'a, 'b> {
                 (&linked.faults[..], linked.doubt.clone())
             }
         };
-        let findings = faults.iter().filter(|fault| !fault.is_refusal()).map(|fault| {
-            let file = match &fault.class {
-                Some(class) if *class != node.name => self.find(class).entry().cloned(),
-                _ => node.entry().cloned(),
-            };
-            Finding { fault: fault.clone(), file }
-        });
+        let findings = faults.iter().filter(|fault| !fault.is_refusal());
+        let findings = findings.map(|fault| self.finding(node, fault.clone()));
         let findings: Vec<_> = findings.collect();
         if !findings.is_empty() {
             return Outcome::Rejected(findings);
@@ -97,8 +92,17 @@ impl<'a, 'b> Loader<'a, 'b> {
         refusal.or(doubt).map_or(Outcome::Passed, Outcome::Undecided)
     }
 
+    /// A fault that judging a class has met, with the file that has it.
+    pub fn finding(&self, node: &Node, fault: Fault) -> Finding {
+        let file = match &fault.class {
+            Some(class) if *class != node.name => self.find(class).entry().cloned(),
+            _ => node.entry().cloned(),
+        };
+        Finding::new(fault, file)
+    }
+
     /// The class that this loader answers for a name.
-    fn find(&self, name: &[u8]) -> Arc<Node<'a>> {
+    pub fn find(&self, name: &[u8]) -> Arc<Node<'a>> {
         self.classes.get(name, || {
             let own = || Some(self.node_of(self.audit.class_path.find(name, self.view.scope)?));
             let parent = || {
@@ -281,10 +285,10 @@ impl<'a, 'b> Loader<'a, 'b> {
 }
 
 /// Answers for one class, and notes the first answer that was only assumed.
-struct Needs<'a, 'b> {
-    loader: &'b Loader<'a, 'b>,
-    node: &'b Node<'a>,
-    doubt: Option<Arc<Doubt>>,
+pub(super) struct Needs<'a, 'b> {
+    pub loader: &'b Loader<'a, 'b>,
+    pub node: &'b Node<'a>,
+    pub doubt: Option<Arc<Doubt>>,
 }
 
 impl Environment for Needs<'_, '_> {

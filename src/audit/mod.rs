@@ -14,13 +14,15 @@
 //! # Ok::<(), classcheck::classpath::Error>(())
 //! ```
 
+mod accepted;
 mod causes;
 mod hierarchy;
 mod loader;
 mod node;
 mod pattern;
+mod references;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -29,10 +31,15 @@ use crate::classfile::{Cursor, Text, Version};
 use crate::classpath::{ClassPath, Entry, Platform, Problem, Scope};
 use crate::rules::{Arbiter, Dialect, Release};
 use crate::verify::{self, Fault, Verifier};
+pub use accepted::{expect, keys};
 pub use causes::{Cause, Causes, MissingPackage};
 use loader::{Loader, View};
 use node::Table;
 pub use pattern::Pattern;
+pub use references::{Reference, Supplier};
+
+/// How many classes in a row one thread resolves. Neighbours tend to use the same classes.
+const RESOLVED_TOGETHER: usize = 512;
 
 /// How to judge.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +50,8 @@ pub struct Options {
     pub preview: bool,
     /// Classes that may be missing. Every check that needs one of them is taken to pass.
     pub allow_missing: Vec<Pattern>,
+    /// Whether to resolve the symbolic references that the code uses, too.
+    pub resolve: bool,
 }
 
 /// What became of one class file of the inputs.
@@ -52,6 +61,18 @@ pub struct Verdict {
     pub entry: Arc<Entry>,
     /// What loading and linking it gives.
     pub outcome: Outcome,
+    /// The references that do not resolve, where the code catches the error.
+    pub guarded: Vec<Finding>,
+}
+
+impl Verdict {
+    /// Why the class is rejected; nothing if it is not.
+    pub fn findings(&self) -> &[Finding] {
+        match &self.outcome {
+            Outcome::Rejected(findings) => findings,
+            Outcome::Passed | Outcome::Undecided(_) => &[],
+        }
+    }
 }
 
 /// What loading and linking a class gives.
@@ -59,7 +80,8 @@ pub struct Verdict {
 pub enum Outcome {
     /// It loads and links.
     Passed,
-    /// A JVM throws an error for the first finding. The others are further faulty methods.
+    /// A JVM throws an error for the first finding. The others are further faulty methods, or
+    /// further references that do not resolve.
     Rejected(Vec<Finding>),
     /// No fault was found, but not every check could be made.
     Undecided(Arc<Doubt>),
@@ -72,6 +94,16 @@ pub struct Finding {
     pub fault: Fault,
     /// The class file that has it, unless the class is missing or the platform's.
     pub file: Option<Arc<Entry>>,
+    /// The reference that meets the fault, if the class itself loads and links.
+    pub reference: Option<Box<Reference>>,
+    /// Whether an expectation file lists it; see [`expect`].
+    pub expected: bool,
+}
+
+impl Finding {
+    fn new(fault: Fault, file: Option<Arc<Entry>>) -> Finding {
+        Finding { fault, file, reference: None, expected: false }
+    }
 }
 
 /// Why a class is undecided.
@@ -86,7 +118,7 @@ pub enum Doubt {
     /// Its file, or that of a class that it needs, cannot be read.
     #[error("cannot read {0}: {1}")]
     Unreadable(String, Problem),
-    /// A limit on the work of verification was reached.
+    /// A limit on the work of verification or resolution was reached.
     #[error("{}", .0.message)]
     Refused(Fault),
 }
@@ -96,6 +128,7 @@ pub struct Audit<'a> {
     class_path: &'a ClassPath,
     platform: Option<&'a Platform>,
     allow_missing: Vec<Pattern>,
+    resolve: bool,
     dialect: Dialect,
     platform_classes: Table<'a>,
 }
@@ -108,11 +141,18 @@ impl<'a> Audit<'a> {
         platform: Option<&'a Platform>,
         options: Options,
     ) -> Audit<'a> {
-        let Options { strict, preview, allow_missing } = options;
+        let Options { strict, preview, allow_missing, resolve } = options;
         let release = platform.map(Platform::release).or_else(|| class_path.release());
         let release = release.unwrap_or(Release::LATEST);
         let dialect = Dialect { release, hotspot: !strict, preview, compiles: false };
-        Audit { class_path, platform, allow_missing, dialect, platform_classes: Table::default() }
+        Audit {
+            class_path,
+            platform,
+            allow_missing,
+            resolve,
+            dialect,
+            platform_classes: Table::default(),
+        }
     }
 
     /// Whose answers the verdicts are.
@@ -134,9 +174,20 @@ impl<'a> Audit<'a> {
                 true => judge_module(entry, loader.dialect),
                 false => loader.judge_entry(entry, verifier),
             };
-            Verdict { entry: entry.clone(), outcome }
+            Verdict { entry: entry.clone(), outcome, guarded: Vec::new() }
         };
-        entries.par_iter().zip(&views).map_init(Verifier::default, judge).collect()
+        let mut verdicts: Vec<_> =
+            entries.par_iter().zip(&views).map_init(Verifier::default, judge).collect();
+        if self.resolve {
+            let runs = verdicts.par_chunks_mut(RESOLVED_TOGETHER);
+            runs.zip(views.par_chunks(RESOLVED_TOGETHER)).for_each(|(verdicts, views)| {
+                for view in BTreeSet::from_iter(views) {
+                    let in_view = verdicts.iter_mut().zip(views).filter(|(_, it)| *it == view);
+                    loaders[view].resolve(in_view.map(|(verdict, _)| verdict));
+                }
+            });
+        }
+        verdicts
     }
 
     /// Judges a class file as if it stood at the front of the class path under this name.
@@ -179,7 +230,7 @@ fn judge_module(entry: &Arc<Entry>, mut dialect: Dialect) -> Outcome {
         Ok(()) => Outcome::Passed,
         Err(fault) => {
             let fault = fault.in_class(&entry.name);
-            Outcome::Rejected(vec![Finding { fault, file: Some(entry.clone()) }])
+            Outcome::Rejected(vec![Finding::new(fault, Some(entry.clone()))])
         }
     }
 }

@@ -286,18 +286,32 @@ impl<'a> ClassFile<'a> {
         let interfaces = input.rows()?.map(|[index]| index).collect();
         Ok(ClassFile {
             body: position(&input),
-            attributes: u32::MAX,
             bytes,
             pool,
-            version,
             flags,
             this_class,
             super_class,
             interfaces,
+            ..ClassFile::empty(version)
+        })
+    }
+
+    /// A file with no constants, members or attributes.
+    pub(crate) fn empty(version: Version) -> ClassFile<'a> {
+        ClassFile {
+            bytes: Cow::default(),
+            pool: Vec::new(),
+            version,
+            flags: 0,
+            this_class: 0,
+            super_class: 0,
+            interfaces: Vec::new(),
             fields: Vec::new(),
             methods: Vec::new(),
             narrow_code: false,
-        })
+            body: 0,
+            attributes: u32::MAX,
+        }
     }
 
     /// Reads what [`Self::read_header`] left. After [`ReadError::Trailing`] the class is whole.

@@ -24,8 +24,10 @@ const ARCHIVE_EXTENSIONS: [&str; 4] = ["jar", "war", "ear", "jmod"];
 /// An input, or an archive of the class path.
 pub(super) struct Element {
     pub entries: Vec<Entry>,
-    /// What it adds to the class path: its manifest's `Class-Path`, or a lone class's root.
-    pub implied: Vec<PathBuf>,
+    /// Its manifest's `Class-Path`, until that has been followed.
+    pub implied: Option<Vec<PathBuf>>,
+    /// The directory in which a lone class's package starts.
+    pub root: Option<PathBuf>,
     path: Arc<Path>,
     next: Position,
     inflated_size: u64,
@@ -42,13 +44,13 @@ struct Nest {
 }
 
 impl Element {
-    /// Opens the element that is searched as number `number`.
-    pub fn open(path: &Path, number: usize, deep: bool) -> Result<Element, Problem> {
+    pub fn open(path: &Path, deep: bool) -> Result<Element, Problem> {
         let mut element = Element {
             entries: Vec::new(),
-            implied: Vec::new(),
+            implied: Some(Vec::new()),
+            root: None,
             path: path.into(),
-            next: Position { element: number, nested: 0 },
+            next: Position::default(),
             inflated_size: 0,
             deep,
         };
@@ -65,9 +67,18 @@ impl Element {
             let manifest = element.add_archive(&bytes, &Nest::default())?;
             // Links are followed first, as a JVM does for its class path.
             let jar = fs::canonicalize(path)?;
-            element.implied = manifest.class_path.iter().map(|to| jar.with_file_name(to)).collect();
+            element.implied =
+                Some(manifest.class_path.iter().map(|to| jar.with_file_name(to)).collect());
         }
         Ok(element)
+    }
+
+    /// Gives the element its place in the order of search.
+    pub fn number(&mut self, number: usize) {
+        for Entry { container, .. } in &mut self.entries {
+            container.position.element = number;
+            container.application.iter_mut().for_each(|war| war.element = number);
+        }
     }
 
     fn add_lone_class(&mut self, bytes: &[u8]) -> Result<(), Problem> {
@@ -82,7 +93,7 @@ impl Element {
         root.pop();
         let spelled = name.to_string_lossy();
         if spelled.rsplit('/').skip(1).all(|package| root.ends_with(package) && root.pop()) {
-            self.implied.push(root);
+            self.root = Some(root);
         }
         let container = Container { position: self.next, ..Container::default() };
         self.push(file_name, name, None, container, Content::File(path));

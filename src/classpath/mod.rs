@@ -127,6 +127,20 @@ impl Entry {
         self.content.read_class()
     }
 
+    /// The class file itself or, if it is in an archive, the outermost one.
+    pub fn file(&self) -> PathBuf {
+        match &self.content {
+            Content::File(path) => path.clone(),
+            _ if self.input.is_dir() => self.input.join(self.path.split("!/").next().unwrap_or("")),
+            _ => self.input.to_path_buf(),
+        }
+    }
+
+    /// Whether the same directory or archive holds both.
+    pub fn is_beside(&self, other: &Entry) -> bool {
+        self.container == other.container
+    }
+
     /// Whether it declares a module, and so is not loaded as a class.
     pub fn is_module(&self) -> bool {
         self.name.rsplit(|&byte| byte == b'/').next() == Some(b"module-info")

@@ -25,6 +25,8 @@ pub struct Platform {
     /// None before Java 9.
     modules: Vec<Module>,
     resolved: Vec<bool>,
+    /// The packages of Java 8, which from Java 9 to 15 stay open to the class path (JEP 261).
+    opened: HashSet<Text>,
 }
 
 #[derive(Debug)]
@@ -80,6 +82,12 @@ impl Platform {
         let object = platform.find(OBJECT).and_then(|object| object.read().ok());
         let release = object.and_then(|bytes| release_of(&bytes));
         platform.release = release.ok_or_else(|| Problem::NoJdk.at(home))?;
+        if let (Store::Image(image), ..=15) = (&platform.store, platform.release.0) {
+            let list = image.find(b"/java.base/jdk/internal/module/jdk8_packages.dat");
+            let list = list.and_then(|list| image.read(&list).ok()).unwrap_or_default();
+            let names = String::from_utf8_lossy(&list).replace('.', "/");
+            platform.opened = names.lines().map(Text::from).collect();
+        }
         Ok(platform)
     }
 
@@ -100,7 +108,14 @@ impl Platform {
 
     fn new(store: Store, packages: HashMap<Text, ModuleId>, modules: Vec<Module>) -> Platform {
         let resolved = module::resolved_by_default(&modules);
-        Platform { release: Release::LATEST, store, packages, modules, resolved }
+        Platform {
+            release: Release::LATEST,
+            store,
+            packages,
+            modules,
+            resolved,
+            opened: HashSet::default(),
+        }
     }
 
     fn of_image(library: &Path) -> Result<Platform, Problem> {
@@ -164,7 +179,10 @@ impl Platform {
     pub fn exports(&self, class: &[u8], to: Option<ModuleId>) -> bool {
         let from = self.module_of(class);
         let Some(module) = from.and_then(|id| self.module(id)) else { return true };
-        from == to || module.exports(descriptor::package(class), to.and_then(|id| self.module(id)))
+        let package = descriptor::package(class);
+        from == to
+            || module.exports(package, to.and_then(|id| self.module(id)))
+            || to.is_none() && self.opened.contains(package)
     }
 }
 

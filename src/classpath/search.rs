@@ -25,9 +25,61 @@ pub struct ClassPath {
     earlier: Vec<Option<usize>>,
     /// These are asked for one class at a time, since a class path may well hold `.` or `/`.
     directories: Vec<(Position, Arc<Path>)>,
-    elements: usize,
-    opened: HashSet<PathBuf>,
     skipped: Vec<Error>,
+}
+
+/// Numbers the elements in the order of search: each is followed by those that its manifest names.
+#[derive(Default)]
+struct Order {
+    count: usize,
+    /// The place of each input among the inputs.
+    inputs: HashMap<PathBuf, usize>,
+    opened: HashSet<PathBuf>,
+    archives: Vec<Element>,
+    directories: Vec<(Position, Arc<Path>)>,
+    skipped: Vec<Error>,
+}
+
+impl Order {
+    /// Numbers an element, unless it has a number, and gives what its manifest adds.
+    fn place(&mut self, element: &mut Element) -> Vec<PathBuf> {
+        let Some(implied) = element.implied.take() else { return Vec::new() };
+        self.count += 1;
+        element.number(self.count);
+        implied.into_iter().filter(|path| path.exists()).collect()
+    }
+
+    fn search(&mut self, mut pending: Vec<PathBuf>, inputs: &mut [Element]) {
+        pending.reverse();
+        while let Some(path) = pending.pop() {
+            match self.open(&path, inputs) {
+                Ok(implied) => pending.extend(implied.into_iter().rev()),
+                Err(problem) => self.skipped.push(problem.at(&path)),
+            }
+        }
+    }
+
+    fn open(&mut self, path: &Path, inputs: &mut [Element]) -> Result<Vec<PathBuf>, Problem> {
+        let canonical = fs::canonicalize(path)?;
+        if let Some(&input) = self.inputs.get(&canonical) {
+            return Ok(self.place(&mut inputs[input]));
+        }
+        if !self.opened.insert(canonical) {
+            return Ok(Vec::new());
+        }
+        if path.is_dir() {
+            self.count += 1;
+            self.directories.push((Position { element: self.count, nested: 0 }, path.into()));
+            return Ok(Vec::new());
+        }
+        if !path.is_file() {
+            return Err(Problem::Io("not a file or a directory".into()));
+        }
+        let mut archive = Element::open(path, false)?;
+        let implied = self.place(&mut archive);
+        self.archives.push(archive);
+        Ok(implied)
+    }
 }
 
 /// Which of several classes of one name a loader sees.
@@ -44,6 +96,11 @@ impl Scope {
     /// What the application class loader of a release sees.
     pub fn of(release: Release) -> Scope {
         Scope { release, every_copy: false, application: None }
+    }
+
+    /// Whether a JVM of this release has such a loader, and it is not just for judging a copy.
+    pub fn is_real(self) -> bool {
+        !self.every_copy
     }
 
     fn sees(self, entry: &Entry) -> bool {
@@ -66,64 +123,42 @@ impl ClassPath {
             paths => paths,
         });
         let inputs = inputs.collect::<Result<Vec<_>, _>>()?.concat();
-        let open = |(number, path): (usize, &PathBuf)| match Element::open(path, number, true) {
+        let open = |path: &PathBuf| match Element::open(path, true) {
             Ok(element) if element.entries.is_empty() => Err(Problem::NoClasses.at(path)),
             element => element.map_err(|problem| problem.at(path)),
         };
-        let elements: Vec<_> = inputs.par_iter().enumerate().map(open).collect();
+        let elements: Vec<_> = inputs.par_iter().map(open).collect();
+        let mut elements = elements.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-        let mut this = ClassPath::default();
-        this.opened.extend(inputs.iter().filter_map(|path| fs::canonicalize(path).ok()));
-        let mut implied = Vec::new();
-        for element in elements {
-            implied.extend(this.add(element?));
+        let mut order = Order::default();
+        for (number, path) in inputs.iter().enumerate() {
+            order.inputs.entry(fs::canonicalize(path).unwrap_or_default()).or_insert(number);
         }
-        this.input_entries = this.entries.len();
-        this.add_searched(implied.into_iter().filter(|path| path.exists()).collect());
+        for number in 0..elements.len() {
+            let implied = order.place(&mut elements[number]);
+            order.search(implied, &mut elements);
+        }
+        // The neighbours of a lone class must not hide another input.
+        let roots = elements.iter().filter_map(|it| it.root.clone()).collect();
+        order.search(roots, &mut elements);
         for path in class_path {
             match expand(path) {
-                Ok(paths) => this.add_searched(paths),
-                Err(error) => this.skipped.push(error),
+                Ok(paths) => order.search(paths, &mut elements),
+                Err(error) => order.skipped.push(error),
             }
+        }
+
+        let input_entries = elements.iter().map(|it| it.entries.len()).sum();
+        let Order { archives, directories, skipped, .. } = order;
+        elements.extend(archives);
+        let count = elements.iter().map(|it| it.entries.len()).sum();
+        let mut this = ClassPath { input_entries, directories, skipped, ..ClassPath::default() };
+        this.last.reserve(count);
+        for entry in elements.into_iter().flat_map(|it| it.entries) {
+            this.earlier.push(this.last.insert(entry.name.clone(), this.entries.len()));
+            this.entries.push(Arc::new(entry));
         }
         Ok(this)
-    }
-
-    /// Adds elements that are only searched, each followed by those that its manifest names.
-    fn add_searched(&mut self, mut pending: Vec<PathBuf>) {
-        pending.reverse();
-        while let Some(path) = pending.pop() {
-            match self.open_searched(&path) {
-                Ok(implied) => pending.extend(implied.into_iter().rev().filter(|to| to.exists())),
-                Err(problem) => self.skipped.push(problem.at(&path)),
-            }
-        }
-    }
-
-    fn open_searched(&mut self, path: &Path) -> Result<Vec<PathBuf>, Problem> {
-        if !self.opened.insert(fs::canonicalize(path)?) {
-            return Ok(Vec::new());
-        }
-        if path.is_dir() {
-            self.directories.push((Position { element: self.elements, nested: 0 }, path.into()));
-            self.elements += 1;
-            return Ok(Vec::new());
-        }
-        if !path.is_file() {
-            return Err(Problem::Io("not a file or a directory".into()));
-        }
-        Ok(self.add(Element::open(path, self.elements, false)?))
-    }
-
-    /// Gives back what the element adds to the class path.
-    fn add(&mut self, element: Element) -> Vec<PathBuf> {
-        self.elements += 1;
-        self.last.reserve(element.entries.len());
-        for entry in element.entries {
-            self.earlier.push(self.last.insert(entry.name.clone(), self.entries.len()));
-            self.entries.push(Arc::new(entry));
-        }
-        element.implied
     }
 
     /// Every class file of the inputs, in input order.
@@ -138,18 +173,28 @@ impl ClassPath {
 
     /// The class file that a loader finds for a name.
     pub fn find(&self, name: &[u8], scope: Scope) -> Option<Arc<Entry>> {
-        let namesakes = std::iter::successors(self.last.get(name).copied(), |&at| self.earlier[at]);
-        // Of an entry that is repeated in an archive a JVM takes the last, which comes first here.
-        let listed = namesakes.map(|at| &self.entries[at]).filter(|entry| scope.sees(entry));
-        let listed = listed.min_by_key(|entry| {
-            let Container { application, position, .. } = entry.container;
-            (application.is_none(), position, Reverse(entry.copy_for))
-        });
+        let listed = self.listed(name, scope).min_by_key(|entry| precedence(entry));
         let mut before = self.directories.iter().take_while(|(position, _)| {
             listed.is_none_or(|entry| *position < entry.container.position)
         });
         let in_directory = before.find_map(|(position, root)| find_file(root, *position, name));
         in_directory.map(Arc::new).or_else(|| listed.cloned())
+    }
+
+    /// The class file that each directory and archive has for a name, in the order of search.
+    pub fn copies(&self, name: &[u8], scope: Scope) -> Vec<Arc<Entry>> {
+        let files = self.directories.iter().filter_map(|(at, root)| find_file(root, *at, name));
+        let mut copies: Vec<_> =
+            self.listed(name, scope).cloned().chain(files.map(Arc::new)).collect();
+        copies.sort_by_key(|entry| precedence(entry));
+        copies.dedup_by_key(|entry| entry.container);
+        copies
+    }
+
+    /// Of an entry that is repeated in an archive a JVM takes the last, which comes first here.
+    fn listed(&self, name: &[u8], scope: Scope) -> impl Iterator<Item = &Arc<Entry>> {
+        let namesakes = std::iter::successors(self.last.get(name).copied(), |&at| self.earlier[at]);
+        namesakes.map(|at| &self.entries[at]).filter(move |entry| scope.sees(entry))
     }
 
     /// The scope in which a JVM would use an entry. That is the scope of `release` if it can be,
@@ -165,6 +210,11 @@ impl ClassPath {
         }
         Scope { release: entry.copy_for.unwrap_or(Release(8)), every_copy: true, ..scope }
     }
+}
+
+fn precedence(entry: &Entry) -> impl Ord + use<> {
+    let Container { application, position, .. } = entry.container;
+    (application.is_none(), position, Reverse(entry.copy_for))
 }
 
 fn find_file(root: &Arc<Path>, position: Position, name: &[u8]) -> Option<Entry> {

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 
 use super::Status;
-use crate::audit::{Audit, Doubt, Options, Outcome, Pattern, Verdict};
+use super::expect::Expect;
+use crate::audit::{self, Audit, Doubt, Options, Outcome, Pattern, Verdict};
 use crate::classpath::{ClassPath, Platform};
 use crate::report::verdicts;
 
@@ -19,6 +20,7 @@ pub enum Command {
 Examples:
   classcheck verify app.jar --class-path 'lib/*'
   classcheck verify target/classes --jdk /opt/jdk-21 --allow-missing org.slf4j
+  classcheck verify app.jar --class-path 'lib/*' --resolve --expect known.txt
   classcheck verify app.war --format json")]
     Verify(Verify),
 }
@@ -38,12 +40,17 @@ pub struct Verify {
     /// Follow the specification where HotSpot departs from it
     #[arg(long)]
     strict: bool,
+    /// Also resolve every class, field and method that the code uses
+    #[arg(long)]
+    resolve: bool,
     /// Accept class files that use the release's preview features
     #[arg(long)]
     enable_preview: bool,
     /// Let a class or package be missing, such as `org.slf4j`; `*` stands for any characters
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     allow_missing: Vec<Pattern>,
+    #[command(flatten)]
+    expect: Expect,
     /// How to report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -55,6 +62,8 @@ enum Format {
     Text,
     /// A line for each class
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
 impl Command {
@@ -67,6 +76,7 @@ impl Command {
 
 impl Verify {
     fn run(self) -> anyhow::Result<Status> {
+        let mut expectations = self.expect.read()?;
         let elements = self.class_path.iter().flat_map(env::split_paths);
         // As for `java`, an empty element is the current directory.
         let elements = elements.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
@@ -80,16 +90,31 @@ impl Verify {
                 Platform::detect(&class_path).context("cannot use the default JDK; pass --jdk")?
             }
         };
-        let Verify { strict, enable_preview: preview, allow_missing, .. } = self;
-        let options = Options { strict, preview, allow_missing };
+        let Verify { strict, enable_preview: preview, allow_missing, resolve, .. } = self;
+        if resolve && platform.is_none() && class_path.release().is_none() {
+            bail!("--resolve needs a JDK; pass --jdk HOME, set JAVA_HOME, or put `java` on PATH");
+        }
+        let options = Options { strict, preview, allow_missing, resolve };
         let audit = Audit::new(&class_path, platform.as_ref(), options);
-        let verdicts = audit.run();
+        let mut verdicts = audit.run();
+
+        if self.expect.accept {
+            audit::keys(&verdicts).iter().for_each(|key| expectations.insert(key));
+        }
+        let passing = audit::expect(&mut verdicts, &expectations, resolve);
+        expectations.retain(|entry| passing.binary_search_by(|it| it.as_str().cmp(entry)).is_err());
+        self.expect.write(&expectations)?;
+        for entry in passing {
+            let entry = entry.replace(char::is_control, "?");
+            let _ = writeln!(anstream::stderr(), "note: an expected finding now passes: {entry}");
+        }
 
         let written = match self.format {
             Format::Text => {
                 buffered(anstream::stdout(), |out| verdicts::text(out, &verdicts, audit.dialect()))
             }
             Format::Json => buffered(io::stdout(), |out| verdicts::json(out, &verdicts)),
+            Format::Sarif => buffered(io::stdout(), |out| verdicts::sarif(out, &verdicts)),
         };
         match written {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -118,7 +143,7 @@ fn status(verdicts: &[Verdict]) -> anyhow::Result<Status> {
     if let Some(doubt) = doubts.clone().find(|doubt| matches!(doubt, Doubt::Unreadable(..))) {
         bail!("{doubt}");
     }
-    if verdicts.iter().any(|verdict| matches!(verdict.outcome, Outcome::Rejected(_))) {
+    if verdicts.iter().flat_map(Verdict::findings).any(|finding| !finding.expected) {
         return Ok(Status::SomethingFound);
     }
     match doubts.count() {

@@ -17,6 +17,11 @@ pub struct Origin {
     pub module: u32,
 }
 
+impl Origin {
+    /// The loader of a JDK's classes, where the only other is that of a class path.
+    pub const PLATFORM_LOADER: u32 = 0;
+}
+
 /// A class that has been derived (JVMS 5.3.5). It does not hold the class file.
 #[derive(Debug)]
 pub struct Definition {
@@ -34,8 +39,14 @@ pub struct Definition {
     pub interfaces: Box<[Arc<Definition>]>,
     /// Whether every superclass up to Object is known.
     pub rooted: bool,
-    /// The names in the PermittedSubclasses attribute, if the class is sealed.
+    /// Whether every supertype is known.
+    pub complete: bool,
+    /// The names in the PermittedSubclasses attribute, sorted, if the class is sealed.
     pub permitted: Option<Box<[Text]>>,
+    /// The name in the NestHost attribute.
+    pub nest_host: Option<Text>,
+    /// The names in the NestMembers attribute, sorted.
+    pub nest_members: Box<[Text]>,
     /// The declared fields.
     pub fields: Members,
     /// The declared methods.

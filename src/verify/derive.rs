@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::fault::{fail, require};
-use super::format::LateChecks;
+use super::format::{self, LateChecks};
 use super::{Definition, Environment, Fault, Origin, Parsed};
-use crate::classfile::{ClassFile, Escaped, Text, flags};
+use crate::classfile::layout::{Kind, Location};
+use crate::classfile::{ClassFile, Cursor, Escaped, Text, flags};
 use crate::rules::{Arbiter, Change, Deviation, ErrorClass, Rule};
 
 /// A class that has been created, and not yet verified.
@@ -79,7 +80,11 @@ impl<'a> Parsed<'a> {
             superclass: None,
             interfaces: Box::default(),
             rooted: self.file.super_class == 0,
-            permitted: permitted_subclasses(&self.file),
+            complete: true,
+            permitted: class_names(&self.file, Kind::PermittedSubclasses),
+            nest_host: attribute(&self.file, Kind::NestHost)
+                .and_then(|mut info| self.file.class_name(info.u2().ok()?).map(Text::from)),
+            nest_members: class_names(&self.file, Kind::NestMembers).unwrap_or_default(),
             fields: self.fields,
             methods: self.methods,
         };
@@ -103,12 +108,39 @@ impl<'a> Parsed<'a> {
     }
 }
 
-fn permitted_subclasses(file: &ClassFile) -> Option<Box<[Text]>> {
-    if file.version.major < 61 {
-        return None;
+impl Derived<'_> {
+    /// A class with an empty file, which is all that resolving references to it needs.
+    pub fn outline(definition: &Arc<Definition>) -> Derived<'static> {
+        Derived::with(ClassFile::empty(definition.version), definition)
     }
-    let rows = file.find(file.attributes(), "PermittedSubclasses")?.rows().ok()?;
-    Some(rows.filter_map(|[index]| file.class_name(index)).map(Text::from).collect())
+
+    /// A class with its file again, for one that has passed verification.
+    pub fn restore(
+        definition: &Arc<Definition>,
+        bytes: Vec<u8>,
+        arbiter: &Arbiter,
+    ) -> Result<Derived<'static>, Fault> {
+        Ok(Derived::with(format::reread(bytes, arbiter)?, definition))
+    }
+
+    fn with(file: ClassFile<'static>, definition: &Arc<Definition>) -> Derived<'static> {
+        let (definition, late) = (definition.clone(), LateChecks::default());
+        Derived { file, definition, late, unverifiable: None }
+    }
+}
+
+fn attribute<'f>(file: &'f ClassFile, kind: Kind) -> Option<Cursor<'f>> {
+    let layout = kind.layout();
+    layout.recognized(Location::Class, file.version.major).then_some(())?;
+    file.find(file.attributes(), layout.name)
+}
+
+fn class_names(file: &ClassFile, kind: Kind) -> Option<Box<[Text]>> {
+    let rows = attribute(file, kind)?.rows().ok()?;
+    let mut names: Box<[_]> =
+        rows.filter_map(|[index]| file.class_name(index)).map(Text::from).collect();
+    names.sort_unstable();
+    Some(names)
 }
 
 impl Derivation<'_> {
@@ -180,7 +212,10 @@ impl Derivation<'_> {
     }
 
     fn load(&mut self, index: u16) -> Result<Option<Arc<Definition>>, Fault> {
-        self.file.class_name(index).map_or(Ok(None), |name| self.environment.load(name))
+        let Some(name) = self.file.class_name(index) else { return Ok(None) };
+        let supertype = self.environment.load(name)?;
+        self.class.complete &= supertype.as_ref().is_some_and(|it| it.complete);
+        Ok(supertype)
     }
 
     fn superclass_kind(&self) -> Result<(), Fault> {
@@ -270,7 +305,7 @@ fn check_sealed(class: &Definition, supertype: &Definition) -> Result<(), Fault>
         "{name} is sealed and in another package, and this class is not public"
     );
     require!(
-        permitted.contains(&class.name),
+        permitted.binary_search(&class.name).is_ok(),
         DERIVE_SEALED,
         "{name} is sealed, and does not list this class"
     );

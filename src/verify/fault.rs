@@ -131,6 +131,12 @@ impl Fault {
         self
     }
 
+    /// Explains the fault in other words.
+    pub fn with_message(mut self, message: String) -> Fault {
+        self.0.message = message;
+        self
+    }
+
     pub(super) fn with_mismatch(mut self, mismatch: Mismatch) -> Fault {
         self.0.mismatch = Some(mismatch);
         self

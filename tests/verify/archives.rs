@@ -224,6 +224,19 @@ fn a_manifest_extends_the_class_path_and_may_go_round() {
 }
 
 #[test]
+fn what_a_manifest_names_comes_before_the_next_input() {
+    let app = jar(&[manifest("Class-Path: sound.jar"), ("B.class", class("B extends A"))]);
+    let fixture = Fixture::new()
+        .with("app.jar", app)
+        .with("sound.jar", jar_of([class("A")]))
+        .with("old.jar", jar_of([faulty("A")]));
+    for inputs in [&["app.jar", "old.jar"][..], &["app.jar", "old.jar", "sound.jar"]] {
+        assert_eq!(fixture.verdicts(inputs)[0], "B.class ok");
+    }
+    assert_eq!(fixture.verdicts(&["old.jar", "app.jar"])[1], "B.class code.stack-underflow");
+}
+
+#[test]
 fn a_class_name_does_not_lead_out_of_a_directory() {
     let fixture = Fixture::new().with("A.class", class("A")).with("out/B.class", class("B"));
     let class_path = ClassPath::open(&[], &[fixture.path("out")]).unwrap();

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
-use classcheck::classfile::text;
+use classcheck::classfile::{ClassFile, Escaped, text};
 use serde_json::Value;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
@@ -33,6 +33,20 @@ pub fn needing(name: &str, needed: &str) -> Vec<u8> {
     let method =
         format!("method static f(Lq/Any;)L{needed}; stack 1 locals 1 {{ aload_0, areturn }}");
     assemble(&format!("class public {name} {{ {method} }}"))
+}
+
+/// A class with a static method `f` that has this code, and then returns.
+pub fn running(heading: &str, code: &str) -> Vec<u8> {
+    let method = format!("method static f()V stack 4 locals 1 {{ {code}\n return }}");
+    assemble(&format!("class public {heading} {{ {method} }}"))
+}
+
+/// A jar of classes, each under its own name.
+pub fn jar_of(classes: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
+    let path = |bytes: &[u8]| {
+        format!("{}.class", Escaped(ClassFile::read(bytes).unwrap().name().unwrap()))
+    };
+    jar_with(stored(), &Vec::from_iter(classes.into_iter().map(|bytes| (path(&bytes), bytes))))
 }
 
 /// A module declaration for Java 9.
@@ -82,11 +96,17 @@ pub struct Report {
 }
 
 impl Fixture {
-    /// A directory whose `jdk` has only the class Object, of Java 17.
+    /// A directory whose `jdk` has only Object, Throwable and LinkageError, of Java 17.
     pub fn new() -> Fixture {
         let fixture = Fixture(tempfile::Builder::new().prefix("with space").tempdir().unwrap());
-        let object = class("java/lang/Object extends none version 61");
-        fixture.with("jdk/lib/rt.jar", jar(&[("java/lang/Object.class", object)]))
+        let object = assemble(
+            "class public java/lang/Object extends none version 61 {
+               method protected native clone()Ljava/lang/Object;
+             }",
+        );
+        let errors = ["Throwable", "LinkageError extends java/lang/Throwable"];
+        let errors = errors.map(|heading| class(&format!("java/lang/{heading}")));
+        fixture.with("jdk/lib/rt.jar", jar_of([object].into_iter().chain(errors)))
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -139,6 +159,13 @@ impl Report {
             format!("{} {}", line["entry"].as_str().unwrap(), verdict.unwrap())
         };
         self.lines().iter().map(verdict).collect()
+    }
+
+    /// Holds the output against a snapshot.
+    pub fn assert_snapshot(&self, name: &str) {
+        insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(name, self.out);
+        });
     }
 
     /// Asserts that the job could not be done, for a reason with these words.

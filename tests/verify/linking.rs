@@ -51,22 +51,6 @@ fn a_cycle_is_one_fault_whatever_the_threads() {
 }
 
 #[test]
-fn a_hierarchy_may_be_very_deep_or_a_lattice() {
-    let chain =
-        (0..10_000).map(|n| (format!("C{n}.class"), class(&format!("C{n} extends C{}", n + 1))));
-    let lattice = (0..200).map(|n| {
-        let above = n / 2 * 2 + 2;
-        let supertypes =
-            if above < 200 { format!("implements I{above} I{}", above + 1) } else { String::new() };
-        (format!("I{n}.class"), class(&format!("abstract interface I{n} {supertypes}")))
-    });
-    let entries: Vec<_> =
-        chain.chain(lattice).chain([("C10000.class".into(), faulty("C10000"))]).collect();
-    let report = Fixture::new().with("app.jar", jar_with(stored(), &entries)).text(&["app.jar"]);
-    assert!(report.out.ends_with("200 passed, 10001 rejected, 0 undecided\n"), "{}", report.errors);
-}
-
-#[test]
 fn a_class_that_an_earlier_input_hides_is_judged_but_not_loaded() {
     let fixture = fixture(&[("A", class("A"))])
         .with("old.jar", jar(&[("A.class", faulty("A")), ("B.class", class("B extends A"))]));

@@ -71,7 +71,9 @@ fn the_class_path_sees_only_resolved_modules_and_exported_packages() {
         "D.class ok",
     ];
     assert_eq!(report.verdicts(), expected);
-    assert_eq!(on(8, &fixture, &["out"]).verdicts()[1], "B.class ok");
+    for release in [8, 11] {
+        assert_eq!(on(release, &fixture, &["out"]).verdicts()[1], "B.class ok");
+    }
 }
 
 #[test]

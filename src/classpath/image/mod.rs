@@ -123,7 +123,11 @@ impl Image {
     }
 
     pub fn find_class(&self, module: &[u8], name: &[u8]) -> Option<Resource> {
-        let path = [b"/", module, b"/", name, b".class"].concat();
+        self.find(&[b"/", module, b"/", name, b".class"].concat())
+    }
+
+    /// The file at a path such as `/java.base/java/lang/Object.class`.
+    pub fn find(&self, path: &[u8]) -> Option<Resource> {
         let (redirects, offsets) = (self.words(&self.redirects), self.words(&self.offsets));
         let slot = |seed: u32| {
             let step = |hash: u32, &byte| hash.wrapping_mul(HASH_MULTIPLIER) ^ u32::from(byte);
@@ -135,7 +139,7 @@ impl Image {
             complement => !complement as usize,
         };
         let resource = self.resource(&self.bytes[self.locations.clone()], offsets.get(slot)?)?;
-        (self.path(&resource) == path[1..]).then_some(resource)
+        (Some(&self.path(&resource)[..]) == path.get(1..)).then_some(resource)
     }
 
     pub fn read(&self, resource: &Resource) -> Result<Vec<u8>, Problem> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Padding, Renderer, Title};
 
 use super::listing::{Listing, Mark};
-use crate::audit::{Cause, Causes, Doubt, Finding, MissingPackage, Outcome, Verdict};
+use crate::audit::{Cause, Causes, Doubt, Finding, MissingPackage, Outcome, Supplier, Verdict};
 use crate::classfile::{ClassFile, Escaped};
 use crate::classpath::Entry;
 use crate::rules::{Dialect, ErrorClass};
@@ -29,12 +29,18 @@ pub fn text(out: &mut impl Write, verdicts: &[Verdict], dialect: Dialect) -> io:
     let mut files = Files::default();
     causes.faults.iter().try_for_each(|cause| write(fault(cause, dialect, &mut files)))?;
     causes.missing.iter().try_for_each(|package| write(missing(package, &mut files)))?;
+    if !causes.guarded.is_empty() {
+        write(guarded(&causes.guarded))?;
+    }
     causes.doubts.iter().try_for_each(|cause| write(doubt(cause)))?;
 
     let count = |is: fn(&Outcome) -> bool| verdicts.iter().filter(|it| is(&it.outcome)).count();
+    let is_expected = |outcome: &Outcome| matches!(outcome, Outcome::Rejected(findings) if findings.iter().all(|it| it.expected));
+    let expected = Some(count(is_expected)).filter(|&count| count > 0);
+    let expected = expected.map(|count| format!(" ({count} as expected)")).unwrap_or_default();
     writeln!(
         out,
-        "{} judged by {dialect}: {} passed, {} rejected, {} undecided",
+        "{} judged by {dialect}: {} passed, {} rejected{expected}, {} undecided",
         classes(verdicts.len()),
         count(|outcome| matches!(outcome, Outcome::Passed)),
         count(|outcome| matches!(outcome, Outcome::Rejected(_))),
@@ -55,20 +61,24 @@ impl Files {
 }
 
 fn fault(cause: &Cause<Finding>, dialect: Dialect, files: &mut Files) -> Vec<Group<'static>> {
-    let Finding { fault, file } = cause.reason;
+    let Finding { fault, file, reference, .. } = cause.reason;
     let title = Level::ERROR.primary_title(fault.message.clone()).id(fault.rule.id());
     let class = fault.class.clone().unwrap_or_default();
     let place = Place { class, method: fault.method.clone(), offset: fault.offset };
     let frame = fault.mismatch.as_ref().and_then(|mismatch| mismatch.frame);
     let mut elements = vec![locate(file.as_ref(), &place, frame, files)];
     elements.extend(fault.mismatch.as_ref().map(side_by_side).map(note));
+    elements.extend(reference.iter().flat_map(|it| &it.suppliers).map(supply).map(note));
     elements.extend(rule(fault));
 
     let is_culprit = |entry: &Arc<Entry>| file.as_ref().is_some_and(|it| Arc::ptr_eq(it, entry));
     let others: Vec<_> = cause.affected.iter().filter(|entry| !is_culprit(entry)).collect();
     if !others.is_empty() {
         let names = list(others.iter().map(|entry| &entry.name));
-        elements.push(note(format!("for the same reason it rejects {names}")));
+        elements.push(note(match reference {
+            Some(_) => format!("for the same reason a reference fails in {names}"),
+            None => format!("for the same reason it rejects {names}"),
+        }));
     }
     if fault.error == ErrorClass::UnsupportedClassVersionError {
         let release = dialect.release;
@@ -103,6 +113,24 @@ fn missing(package: &MissingPackage, files: &mut Files) -> Vec<Group<'static>> {
         "supply it with --class-path or, if it is optional, pass --allow-missing {pattern}"
     )));
     diagnostic(Level::ERROR.primary_title(title).id(fault.rule.id()), file, elements)
+}
+
+/// Where a class came from.
+pub(super) fn supply(Supplier { class, file, shadowed }: &Supplier) -> String {
+    let file = file.as_ref().map_or("the JDK".into(), |file| file.to_string());
+    match shadowed.is_empty() {
+        true => format!("{class} comes from {file}"),
+        false => format!("{class} comes from {file}, which shadows {}", list(shadowed.iter())),
+    }
+}
+
+fn guarded(causes: &[Cause<Finding>]) -> Vec<Group<'static>> {
+    let title = "these references do not resolve, but the code catches the error";
+    let lines = causes.iter().map(|Cause { reason, affected }| {
+        let users = list(affected.iter().map(|it| &it.name));
+        note(format!("{}: {} (in {users})", reason.fault.rule, reason.fault.message))
+    });
+    diagnostic(Level::NOTE.with_name("guarded").primary_title(title), None, lines.collect())
 }
 
 fn doubt(Cause { reason, affected }: &Cause<Doubt>) -> Vec<Group<'static>> {

@@ -1,6 +1,7 @@
 //! Access control (JVMS 5.4.4).
 
 use super::Linker;
+use crate::case::{Assembled, LoaderId};
 use crate::classfile::flags::{PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::classfile::layout::Kind;
 use crate::rules::{Change, ErrorClass, Rule};
@@ -21,6 +22,15 @@ impl<'w> Linker<'w> {
                 ACCESS_CLASS,
                 "{element} is not public, and {from} is in another run-time package"
             );
+        }
+        let Assembled { case, platform, .. } = self.case;
+        let in_platform = |class: &Class| class.loader.id < LoaderId::APP;
+        if case.real_platform
+            && in_platform(element)
+            && !in_platform(from)
+            && platform.is_some_and(|platform| !platform.is_exported(&element.name))
+        {
+            broken!(ACCESS_CLASS, "the module of {element} does not export its package");
         }
         Ok(())
     }
@@ -90,11 +100,16 @@ impl<'w> Linker<'w> {
         if let Some(determined) = class.linkage.nest_host.get() {
             return Ok(determined.clone());
         }
-        let Some(index) = class.attribute(Kind::NestHost).and_then(|mut it| it.u2().ok()) else {
+        let Some(name) = class.definition().and_then(|it| it.nest_host.as_ref()) else {
             return Ok(Ok(class));
         };
+        // The outline of a class has no constant pool in which to remember the result.
+        let resolved = match class.attribute(Kind::NestHost).and_then(|mut it| it.u2().ok()) {
+            Some(index) => self.resolve_unlinked(class, index),
+            None => self.resolve_name(class, name),
+        };
         let excluded = |why: std::fmt::Arguments| Err(Fault::new(Rule::ACCESS_NEST, why));
-        let determined = match self.resolve_unlinked(class, index) {
+        let determined = match resolved {
             Ok(host) if !host.shares_package_with(class) => {
                 excluded(format_args!("{host} is in another run-time package"))
             }
@@ -116,7 +131,5 @@ fn no_host(member: Member, class: &Class, why: &Fault) -> Fault {
 
 /// Whether a class's NestMembers attribute has the name of another.
 fn lists(host: &Class, member: &Class) -> bool {
-    let members = host.attribute(Kind::NestMembers).and_then(|mut it| it.rows().ok());
-    let name = |[index]: [u16; 1]| host.file().ok()?.class_name(index);
-    members.into_iter().flatten().any(|row| name(row) == Some(&member.name))
+    host.definition().is_some_and(|it| it.nest_members.binary_search(&member.name).is_ok())
 }

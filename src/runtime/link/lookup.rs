@@ -1,12 +1,16 @@
 //! Finding the member that a name and descriptor mean in a class (JVMS 5.4.3.2 to 5.4.3.4).
 
+use std::ptr;
+
+use foldhash::HashSet;
+
 use super::Linker;
 use super::constraints::constrained_names;
-use crate::classfile::flags::{ABSTRACT, PROTECTED, PUBLIC, STATIC};
+use crate::classfile::flags::{ABSTRACT, NATIVE, PROTECTED, PUBLIC, STATIC, VARARGS};
 use crate::rules::Deviation;
 use crate::runtime::class::{Class, Kind, Member, Signature};
 use crate::runtime::failure::{Failure, Stop, broken};
-use crate::runtime::library::POLYMORPHIC;
+use crate::runtime::library::{METHOD_HANDLE, POLYMORPHIC};
 
 /// Ends the run if the real platform may give a class a member that the core library lacks.
 pub(super) fn check_complete<'w>(
@@ -26,14 +30,14 @@ pub(super) fn field<'w>(
     name: &[u8],
     descriptor: &[u8],
 ) -> Result<Member<'w>, Failure> {
-    let (mut pending, mut searched) = (Vec::new(), Vec::new());
+    let (mut pending, mut searched) = (Vec::new(), HashSet::default());
     let mut next = Some(class);
     while let Some(class) = next {
-        if !searched.contains(&class) {
-            if let Some(field) = class.field(name, descriptor) {
-                return Ok(field);
-            }
-            searched.push(class);
+        if let Some(field) = class.field(name, descriptor) {
+            return Ok(field);
+        }
+        // Only an interface can be reached twice.
+        if !class.is_interface() || searched.insert(ptr::from_ref(class)) {
             pending.extend(class.superclass.iter().chain(class.interfaces.iter().rev()));
         }
         next = pending.pop();
@@ -48,9 +52,18 @@ pub(super) fn maximally_specific<'w>(
     name: &[u8],
     descriptor: &[u8],
 ) -> Vec<Member<'w>> {
-    let all = superinterface_methods(class, name, descriptor);
-    let hidden = |it: &Member<'w>| all.iter().any(|by| by.class.all_interfaces.contains(&it.class));
-    all.iter().filter(|method| !hidden(method)).copied().collect()
+    let mut all = superinterface_methods(class, name, descriptor);
+    if all.len() > 1 {
+        // An interface comes after its superinterfaces, and hides whatever they do.
+        let mut hidden = HashSet::default();
+        for method in all.iter().rev() {
+            if !hidden.contains(&ptr::from_ref(method.class)) {
+                hidden.extend(method.class.all_interfaces.iter().map(|&it| ptr::from_ref(it)));
+            }
+        }
+        all.retain(|method| !hidden.contains(&ptr::from_ref(method.class)));
+    }
+    all
 }
 
 pub(super) fn superinterface_methods<'w>(
@@ -87,6 +100,16 @@ pub(super) fn is_protected_in_object<'w>(
     object.and_then(|it| it.method(name, descriptor)).is_some_and(|it| it.is(PROTECTED))
 }
 
+/// The signature polymorphic method with this name that a class declares (2.9.3).
+fn polymorphic<'w>(class: &'w Class<'w>, name: &[u8]) -> Option<Member<'w>> {
+    if class.name != *METHOD_HANDLE && class.name != *"java/lang/invoke/VarHandle" {
+        return None;
+    }
+    let results = ["([Ljava/lang/Object;)V", "([Ljava/lang/Object;)Z", POLYMORPHIC];
+    let mut methods = results.iter().filter_map(|it| class.method(name, it.as_bytes()));
+    methods.find(|method| method.is(NATIVE) && method.is(VARARGS))
+}
+
 impl<'w> Linker<'w> {
     /// 5.4.3.3 and 5.4.3.4, from step 2
     pub(super) fn look_up_method(
@@ -96,15 +119,15 @@ impl<'w> Linker<'w> {
         descriptor: &[u8],
     ) -> Result<Member<'w>, Failure> {
         let signature = Signature(class, name, descriptor);
-        if let Kind::Core(core) = class.kind {
-            let polymorphic = class.method(name, POLYMORPHIC.as_bytes());
-            if let Some(method) = polymorphic.filter(Member::is_polymorphic) {
-                return Ok(method);
-            }
-            if name == b"<init>" && !core.is_complete() && class.method(name, descriptor).is_none()
-            {
-                return Err(Stop::unsupported(signature).into());
-            }
+        if let Some(method) = polymorphic(class, name) {
+            return Ok(method);
+        }
+        if let Kind::Core(core) = class.kind
+            && name == b"<init>"
+            && !core.is_complete()
+            && class.method(name, descriptor).is_none()
+        {
+            return Err(Stop::unsupported(signature).into());
         }
         if let Some(method) = in_lineage(class, name, descriptor, |_| true) {
             return Ok(method);

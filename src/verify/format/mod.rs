@@ -216,6 +216,14 @@ impl<'a> Parsed<'a> {
     }
 }
 
+/// Reads a class that has passed format checking, as that did.
+pub(super) fn reread(bytes: Vec<u8>, arbiter: &Arbiter) -> Result<ClassFile<'static>, Fault> {
+    let mut file = read_header(bytes.into())?;
+    read_body(&mut file, arbiter)?;
+    flags::settle(&mut file, arbiter);
+    Ok(file)
+}
+
 fn read_header(bytes: Cow<'_, [u8]>) -> Result<ClassFile<'_>, Fault> {
     if bytes.len() > MAX_CLASS_SIZE {
         return Err(Fault::refusal("the class file is larger than the limit of 64 MiB"));

@@ -1,7 +1,9 @@
 //! Holds our verdicts against HotSpot's. `docs/verify.md` lists the environment variables.
 
+mod changes;
 mod damaged;
 mod hotspot;
+mod references;
 mod whole;
 
 use std::env;

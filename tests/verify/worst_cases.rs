@@ -1,0 +1,78 @@
+//! Legal hierarchies that are as hard as can be get verdicts, with and without `--resolve`, and
+//! those past a limit get a refusal that names it. The verifier has such tests for code.
+
+use crate::fixture::*;
+
+fn summaries(classes: impl IntoIterator<Item = Vec<u8>>) -> [String; 2] {
+    let fixture = Fixture::new().with("app.jar", jar_of(classes));
+    [&["app.jar"][..], &["app.jar", "--resolve"]].map(|arguments| {
+        let report = fixture.text(arguments);
+        report.out.rsplit_once(": ").expect(&report.errors).1.trim().into()
+    })
+}
+
+fn chain(depth: usize) -> impl Iterator<Item = Vec<u8>> {
+    (1..=depth).rev().map(|n| class(&format!("C{n} extends C{}", n - 1)))
+}
+
+/// Layers of interfaces, each of which extends all those of the layer below and declares `m`.
+fn lattice(layers: usize, width: usize) -> impl Iterator<Item = Vec<u8>> {
+    (0..layers * width).map(move |n| {
+        let below = (n / width).checked_sub(1).map(|layer| layer * width..(layer + 1) * width);
+        let below =
+            below.map(|all| all.fold("implements".into(), |list, it| format!("{list} I{it}")));
+        let method = "method public abstract m()V";
+        assemble(&format!(
+            "class public abstract interface I{n} {} {{ {method} }}",
+            below.unwrap_or_default()
+        ))
+    })
+}
+
+#[test]
+fn a_fault_reaches_down_ten_thousand_classes() {
+    let all = "0 passed, 10001 rejected, 0 undecided";
+    assert_eq!(summaries(chain(10_000).chain([faulty("C0")])), [all; 2]);
+}
+
+#[test]
+fn members_are_inherited_down_ten_thousand_classes() {
+    let top = assemble("class public C0 { field static x:I, method static native m()V }");
+    let user = running("User", "getstatic C10000.x:I, invokestatic C10000.m()V");
+    let stale = running("Stale", "getstatic C10000.y:I");
+    assert_eq!(
+        summaries(chain(10_000).chain([top, user, stale])),
+        ["10003 passed, 0 rejected, 0 undecided", "10002 passed, 1 rejected, 0 undecided"]
+    );
+}
+
+#[test]
+fn members_are_found_in_a_lattice_of_interfaces() {
+    let call = "aconst_null, invokevirtual User.m()V";
+    let user = running("abstract User implements I796 I797 I798 I799", call);
+    let stale = running("Stale", "getstatic I799.y:I");
+    assert_eq!(
+        summaries(lattice(200, 4).chain([user, stale])),
+        ["802 passed, 0 rejected, 0 undecided", "801 passed, 1 rejected, 0 undecided"]
+    );
+}
+
+#[test]
+fn resolution_refuses_too_many_superinterfaces() {
+    let fixture = Fixture::new().with("app.jar", jar_of(lattice(10_000, 1)));
+    assert_eq!(fixture.text(&["app.jar"]).status, 0);
+    let user = running("User", "getstatic I9999.y:I");
+    let fixture = fixture.with("user.jar", jar_of([user, running("Stale", "new Gone")]));
+    let report = fixture.text(&["app.jar", "user.jar", "--resolve"]);
+    assert!(report.out.contains("more than the limit of 1000 superinterfaces"), "{}", report.out);
+    assert!(report.out.ends_with("10000 passed, 1 rejected, 1 undecided\n"), "{}", report.out);
+}
+
+#[test]
+fn resolution_refuses_too_much_work() {
+    let reads: String = (0..6000).map(|n| format!("getstatic C10000.x{n}:I, pop\n")).collect();
+    let classes = chain(10_000).chain([class("C0"), running("User", &reads)]);
+    let report = Fixture::new().with("app.jar", jar_of(classes)).text(&["app.jar", "--resolve"]);
+    report.assert_error("no verdict on 1 of 10002");
+    assert!(report.out.contains("limit of 20 million look-ups"), "{}", report.out);
+}
