@@ -26,11 +26,13 @@ pub mod target;
 
 pub mod oracle;
 
-#[cfg(feature = "cli")]
 pub mod campaign;
 
 #[cfg(feature = "cli")]
 pub mod report;
+
+#[cfg(all(feature = "cli", feature = "snapshots"))]
+pub mod snapshots;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -4,46 +4,27 @@
 mod support;
 
 use std::io;
-use std::num::NonZero;
-use std::sync::atomic::AtomicBool;
 
-use classcheck::campaign::{Campaign, Cases, MakeTarget, Shard, Summary};
+use classcheck::campaign::{Check, Summary};
 use classcheck::case::{Assembled, End, Trace};
 use classcheck::generate::Config;
 use classcheck::rules::{Dialect, Release};
 use classcheck::runtime::{self, Permit};
-use classcheck::target::Target;
 use classcheck::target::jvm::{Jvm, Options};
+use classcheck::target::{Reference, Target};
 
-/// Runs 20,000 cases, and stops at the first that fails.
-fn campaign(release: u16, target: Option<MakeTarget>) -> Summary {
-    let config = &Config { release: Release(release), ..Config::default() };
-    let summary = Campaign {
-        cases: Cases::Generated { seed: release.into(), config },
-        count: 20_000,
-        time: None,
-        shard: Shard::WHOLE,
-        target,
-        release: config.release,
-        platform: None,
-        jobs: std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
-        fail_fast: true,
-        hot: false,
-        stop: &AtomicBool::new(false),
-        progress: &|_| {},
-    }
-    .run();
-    assert!(summary.error.is_none(), "{:?}", summary.error);
-    if let Some(finding) = summary.findings.first() {
-        let case = classcheck::case::text::print(&finding.case);
-        panic!("release {release}: {}\n{case}", finding.failure.violation);
-    }
-    assert!(summary.counts.inconclusive() <= 10, "release {release}: {:?}", summary.counts.doubts);
+/// Runs 20,000 cases, none of which may fail.
+fn campaign<T: Target + 'static>(release: u16, make: impl Fn() -> T + Sync) -> Summary {
+    let summary = Check { seed: release.into(), ..Check::default() }.run(make).unwrap();
+    assert!(summary.findings.is_empty(), "release {release}: {summary}");
+    let doubts = &summary.counts.inconclusive;
+    assert!(summary.counts.total().inconclusive <= 10, "release {release}: {doubts:?}");
     summary
 }
 
 fn reaches_everything() {
-    for reach in campaign(Release::LATEST.0, None).coverage.against(&Config::default()) {
+    let summary = campaign(Release::LATEST.0, Reference::default);
+    for reach in summary.coverage.against(&Config::default()) {
         assert!(reach.missed.is_empty(), "{reach:?}");
     }
 }
@@ -62,7 +43,7 @@ fn hotspot_gives_no_finding() {
         let arguments = Vec::from_iter((release == 21).then(|| "--enable-preview".into()));
         let options = Options { arguments, ..Options::new(support::tool(release, "java")) };
         let make = Jvm::new(options).unwrap().maker();
-        campaign(release, Some(&|| Box::new(Predicted(make()))));
+        campaign(release, || Predicted(make()));
     }
 }
 
@@ -80,7 +61,7 @@ impl Target for Predicted {
         Ok(match runtime::permits(case, self.dialect(), &trace) {
             Permit::No(run) => {
                 let why = format!("its dialect says otherwise, by {:?}", run.deviations);
-                Trace { steps: Vec::new(), end: End::Crashed(why) }
+                End::Crashed(why).into()
             }
             Permit::Yes(_) | Permit::Unknown(_) => trace,
         })

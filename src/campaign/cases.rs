@@ -1,7 +1,9 @@
 //! Where a campaign's cases come from.
 
+use std::fmt;
 use std::str::FromStr;
 
+#[cfg(feature = "classpath")]
 use super::Seeds;
 use crate::case::{Case, End, Intent};
 use crate::generate::{self, Choices, Config, Record, Side, shrink};
@@ -19,6 +21,7 @@ pub enum Cases<'a> {
         config: &'a Config,
     },
     /// Each depends only on the seed, its number and the classes.
+    #[cfg(feature = "classpath")]
     Mutated {
         /// The seed.
         seed: u64,
@@ -37,6 +40,7 @@ impl Cases<'_> {
                 let mut choices = Choices::seeded(seed, number);
                 (generate::case(&mut choices, config), Some(choices.into_record()))
             }
+            #[cfg(feature = "classpath")]
             Cases::Mutated { seed, seeds } => {
                 // A file that has gone since it was listed leaves a case that cannot be judged.
                 (seeds.case(&mut Choices::seeded(seed, number)).unwrap_or_default(), None)
@@ -62,9 +66,20 @@ impl Shard {
         position.saturating_mul(self.parts).saturating_add(self.index)
     }
 
+    /// Every part of the same campaign, in order.
+    pub fn siblings(self) -> impl Iterator<Item = Shard> {
+        (0..self.parts).map(move |index| Shard { index, ..self })
+    }
+
     /// How many of so many cases fall to this part.
     pub fn share(self, count: u64) -> u64 {
         count.saturating_sub(self.index).div_ceil(self.parts)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index + 1, self.parts)
     }
 }
 

@@ -22,17 +22,28 @@ pub struct Coverage {
 }
 
 /// How much of one kind of thing was reached.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reach {
-    /// The kind, in the plural.
-    pub what: &'static str,
     /// How many were reached.
     pub reached: usize,
     /// The names of the rest.
     pub missed: Vec<String>,
 }
 
+impl Reach {
+    /// Adds what other cases reached of the same things.
+    pub fn merge(&mut self, other: &Reach) {
+        let all = self.reached + self.missed.len();
+        self.missed.retain(|name| other.missed.contains(name));
+        self.reached = all - self.missed.len();
+    }
+}
+
 impl Coverage {
+    /// The kinds of thing, in the order of [`Coverage::against`].
+    pub const KINDS: [&str; 4] = ["rules", "twins", "instructions", "versions"];
+
     pub(super) fn add(&mut self, case: &Case, class_files: &[Vec<u8>], run: &Run) {
         self.rules.extend(oracle::rules_shown(run).map(Rule::id));
         if let Intent::Twin(rule) = case.intent {
@@ -59,16 +70,16 @@ impl Coverage {
         });
         let ops = Op::ALL.iter().map(|&op| (op.mnemonic(), self.executed.contains(op)));
         [
-            reach("rules", rules.clone().map(|rule| (rule, self.rules.contains(rule.id())))),
-            reach("twins", rules.map(|rule| (rule, self.twins.contains(rule.id())))),
-            reach("instructions", ops),
-            reach("versions", (FIRST_MAJOR..=latest).map(|it| (it, self.versions.contains(&it)))),
+            reach(rules.clone().map(|rule| (rule, self.rules.contains(rule.id())))),
+            reach(rules.map(|rule| (rule, self.twins.contains(rule.id())))),
+            reach(ops),
+            reach((FIRST_MAJOR..=latest).map(|it| (it, self.versions.contains(&it)))),
         ]
     }
 }
 
-fn reach(what: &'static str, all: impl Iterator<Item = (impl ToString, bool)>) -> Reach {
+fn reach(all: impl Iterator<Item = (impl ToString, bool)>) -> Reach {
     let (reached, missed): (Vec<_>, Vec<_>) = all.partition(|(_, reached)| *reached);
     let missed = missed.iter().map(|(name, _)| name.to_string()).collect();
-    Reach { what, reached: reached.len(), missed }
+    Reach { reached: reached.len(), missed }
 }

@@ -1,60 +1,30 @@
 //! Takes cases through the reference, a target and the oracles.
 
 use std::io;
-use std::iter;
 use std::ops::ControlFlow;
 
-use super::{Campaign, Cases};
-use crate::case::{Assembled, Case, End, Platform, Step};
+use super::{Campaign, Cases, Failure};
+use crate::case::text::print_trace;
+use crate::case::{Assembled, Case, End, Features, Platform, Step, Trace};
 use crate::oracle::{self, Kind, Verdict, Violation};
-use crate::rules::{Deviation, Release};
-use crate::runtime::Run;
-use crate::target::Target;
-
-/// How often each call is made in a hot campaign: enough for a JVM that was started for one to
-/// compile the method twice over.
-const HOT_REPEATS: usize = 24;
-
-/// How a case failed.
-#[derive(Clone, Debug)]
-pub struct Failure {
-    /// What an oracle said.
-    pub violation: Violation,
-    /// The step at which it shows.
-    pub step: Option<Step>,
-    /// Whether the reference failed, so that the case was never given to the target.
-    pub in_reference: bool,
-}
-
-impl Failure {
-    fn new(case: &Case, violation: Violation, in_reference: bool) -> Box<Failure> {
-        let step = violation.step.and_then(|step| case.steps.get(step)).cloned();
-        Box::new(Failure { violation, step, in_reference })
-    }
-
-    /// What a reproducer says of itself.
-    pub fn about(&self, target: &str) -> String {
-        let Violation { expected, actual, .. } = &self.violation;
-        let target = if self.in_reference { "the reference" } else { target };
-        let step = self.step.as_ref().map_or(String::new(), |step| format!(" at `{step}`"));
-        format!("Fails on {target}{step}.\nExpected: {expected}\nActual: {actual}")
-    }
-
-    pub(super) fn same_fault(&self, other: &Failure) -> bool {
-        self.in_reference == other.in_reference && self.violation.same_fault(&other.violation)
-    }
-}
+use crate::rules::{Deviation, Dialect, Release};
+use crate::runtime::{self, Permit, Run};
+use crate::target::{self, Admission, Pace, Target};
 
 /// How a case did not fail.
 pub(super) enum Standing {
     Passed,
     Known(Vec<Deviation>),
     Inconclusive(String),
+    Skipped(String),
 }
 
-/// What became of one case.
+/// What became of a case.
+type Settled = Result<Standing, Box<Failure>>;
+
+/// A case that has been judged.
 pub(super) struct Judged<'a> {
-    pub result: Result<Standing, Box<Failure>>,
+    pub result: Settled,
     /// Its class files, and what the reference did with them.
     pub reference: Option<(&'a [Vec<u8>], &'a Run)>,
 }
@@ -63,14 +33,17 @@ pub(super) struct Judge<'p> {
     platform: Option<&'p dyn Platform>,
     target: Option<Box<dyn Target>>,
     release: Release,
-    hot: bool,
+    without: Features,
+    /// The features that the target is known to get wrong.
+    broken: Features,
     /// Whether an intent may have been written for the latest release, as in the corpus.
     given: bool,
 }
 
-/// A case that the reference has run to its end.
+/// A case that the reference has run to its end, in the form in which the target takes it.
 struct Ready<'a> {
-    position: usize,
+    /// The steps as the user knows them.
+    steps: &'a [Step],
     assembled: Assembled<'a>,
     run: Run,
     /// Whether the specification permits the run's trace to the target too.
@@ -78,14 +51,19 @@ struct Ready<'a> {
 }
 
 impl<'p> Judge<'p> {
-    pub fn new(campaign: &Campaign<'p>) -> Judge<'p> {
+    pub fn new(campaign: &Campaign<'p>, broken: Features) -> Judge<'p> {
         Judge {
             platform: campaign.platform,
             target: campaign.target.map(|make| make()),
             release: campaign.release,
-            hot: campaign.hot,
+            without: campaign.without,
+            broken,
             given: matches!(campaign.cases, Cases::Given(_)),
         }
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.target.as_ref().map_or(Pace::Quick, |target| target.pace())
     }
 
     /// Judges cases, in any order, until `each` has had enough.
@@ -94,93 +72,139 @@ impl<'p> Judge<'p> {
         cases: &[Case],
         each: &mut dyn FnMut(usize, Judged<'_>) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        let heated: Vec<_> = cases.iter().filter(|_| self.hot).map(heat).collect();
-        let mut ready = Vec::with_capacity(cases.len());
-        for (position, case) in cases.iter().enumerate() {
-            let judged = match self.prepare(position, case, heated.get(position)) {
-                Ok(case) => match (&case.run.trace.end, &self.target) {
-                    // What does not end on the reference would only hang the target.
-                    (End::Inconclusive(why), _) => {
-                        each(position, case.judged(Ok(Standing::Inconclusive(why.clone()))))
-                    }
-                    _ if case.assembled.case.steps.is_empty() => {
-                        let standing = Standing::Inconclusive("the case has no steps".into());
-                        each(position, case.judged(Ok(standing)))
-                    }
-                    (_, None) => each(position, case.judged(Ok(Standing::Passed))),
-                    (_, Some(_)) => {
-                        ready.push(case);
-                        continue;
-                    }
-                },
-                Err(violation) => {
-                    let result = Err(Failure::new(case, violation, true));
-                    each(position, Judged { result, reference: None })
+        let (mut forms, mut ready) = (vec![None; cases.len()], Vec::new());
+        for (position, (case, form)) in cases.iter().zip(&mut forms).enumerate() {
+            let flow = match self.prepare(case, form) {
+                Ok(case) if self.target.is_some() => {
+                    ready.push((position, self.needs(&case, self.broken), case));
+                    continue;
                 }
+                Ok(case) => each(position, case.judged(Ok(Standing::Passed))),
+                Err(result) => each(position, Judged { result, reference: None }),
             };
-            if judged.is_break() {
+            if flow.is_break() {
                 return Ok(());
             }
         }
         let Some(target) = &mut self.target else { return Ok(()) };
         let (dialect, mut waiting) = (target.dialect(), ready.iter());
-        let assembled: Vec<_> = ready.iter().map(|case| &case.assembled).collect();
+        let assembled: Vec<_> = ready.iter().map(|(.., case)| &case.assembled).collect();
         target.run_all(&assembled, &mut |trace| {
-            let Some(case) = waiting.next() else { return ControlFlow::Break(()) };
-            let usual = (case.usual && !dialect.preview).then_some(&case.run.trace);
+            let Some((position, needs, case)) = waiting.next() else {
+                return ControlFlow::Break(());
+            };
+            let is_usual = case.usual && !dialect.preview && dialect.release == self.release;
+            let usual = is_usual.then_some(&case.run.trace);
             let result = match oracle::compare(&case.assembled, dialect, usual, &trace) {
                 Verdict::Pass => Ok(Standing::Passed),
                 Verdict::Known(deviations) => Ok(Standing::Known(deviations)),
                 Verdict::Inconclusive(why) => Ok(Standing::Inconclusive(why)),
                 Verdict::Fail(violation) => {
-                    Err(Failure::new(case.assembled.case, violation, false))
+                    let mut failure = Failure::new(case.steps, violation, Some(trace));
+                    failure.feature = needs.shared(self.broken);
+                    Err(failure)
                 }
             };
-            each(case.position, case.judged(result))
+            each(*position, case.judged(result))
         })
     }
 
-    /// How one case fails, if it does.
-    pub fn failure(&mut self, case: &Case) -> io::Result<Option<Box<Failure>>> {
-        let mut failure = None;
-        self.all(std::slice::from_ref(case), &mut |_, judged| {
-            failure = judged.result.err();
+    /// How each of some cases fails, if it does.
+    pub fn failures(&mut self, cases: &[Case]) -> io::Result<Vec<Option<Box<Failure>>>> {
+        let mut failures = vec![None; cases.len()];
+        self.all(cases, &mut |position, judged| {
+            failures[position] = judged.result.err();
             ControlFlow::Continue(())
         })?;
-        Ok(failure)
+        if let ([Some(only)], Some(target)) = (&mut failures[..], &self.target) {
+            only.remark = target.remark().filter(|_| !only.in_reference);
+        }
+        Ok(failures)
     }
 
-    fn prepare<'a>(
-        &self,
-        position: usize,
-        case: &'a Case,
-        heated: Option<&'a Case>,
-    ) -> Result<Ready<'a>, Violation>
+    /// What the reference does with a case, if it is one for the target.
+    pub fn foresee(&self, case: &Case) -> Option<Run> {
+        self.prepare(case, &mut None).ok().map(|ready| ready.run)
+    }
+
+    /// What a case needs, and the texts of the nearest permitted trace and of the target's.
+    pub fn explain(&self, case: &Case, actual: &Trace) -> Option<(Features, [String; 2])> {
+        let mut form = None;
+        let (ready, target) = (self.prepare(case, &mut form).ok()?, self.target.as_ref()?);
+        let nearest = match runtime::permits(&ready.assembled, target.dialect(), actual) {
+            Permit::Yes(run) | Permit::No(run) => run.trace,
+            Permit::Unknown(_) => ready.run.trace.clone(),
+        };
+        let traces = [&nearest, actual].map(|trace| print_trace(ready.steps, trace));
+        Some((target.needs(&ready.assembled, &ready.run), traces))
+    }
+
+    /// What a case needs, which is worked out only if some features are of interest.
+    fn needs(&self, case: &Ready<'_>, of_interest: Features) -> Features {
+        match &self.target {
+            _ if of_interest == Features::default() => of_interest,
+            Some(target) => target.needs(&case.assembled, &case.run),
+            None => target::needs(&case.assembled, &case.run),
+        }
+    }
+
+    /// `form` is where the case is kept if the target takes it in another form.
+    fn prepare<'a>(&self, case: &'a Case, form: &'a mut Option<Case>) -> Result<Ready<'a>, Settled>
     where
         'p: 'a,
     {
-        let mut assembled = Assembled { platform: self.platform, ..oracle::assemble(case)? };
+        let failed = |violation| Err(Failure::new(&case.steps, violation, None));
+        let mut ready = self.check(case).map_err(failed)?.conclusive()?;
+        let admission = self.target.as_ref().map(|it| it.admit(&ready.assembled, &ready.run));
+        let keeps_steps = matches!(admission, Some(Admission::Lowered(_)));
+        match admission {
+            None | Some(Admission::AsItIs) => {}
+            Some(Admission::Skipped(why)) => return Err(Ok(Standing::Skipped(why))),
+            Some(Admission::Lowered(other) | Admission::Restepped(other)) => {
+                let other = &*form.insert(other);
+                let unwritable = |error| Ok(Standing::Skipped(format!("{error}")));
+                let assembled = other.assemble().map_err(unwritable)?;
+                let assembled = Assembled { platform: self.platform, ..assembled };
+                let run = runtime::run(&assembled, Dialect::specification(self.release));
+                oracle::check_invariants(&assembled, &run.trace).map_err(failed)?;
+                let steps = if keeps_steps { &case.steps } else { &other.steps };
+                ready = Ready { steps, assembled, run, usual: true }.conclusive()?;
+            }
+        }
+        match self.needs(&ready, self.without).shared(self.without) {
+            Some(feature) => Err(Ok(Standing::Skipped(format!("needs {feature}")))),
+            None => Ok(ready),
+        }
+    }
+
+    /// Holds the reference to a case's intent.
+    fn check<'a>(&self, case: &'a Case) -> Result<Ready<'a>, Violation>
+    where
+        'p: 'a,
+    {
+        let assembled = Assembled { platform: self.platform, ..oracle::assemble(case)? };
         let (run, usual) = match oracle::check_assembled(&assembled, self.release) {
             Err(violation) if violation.kind == Kind::Intent && self.given => {
                 (oracle::check_assembled(&assembled, Release::LATEST)?, false)
             }
-            checked => (checked?, heated.is_none()),
+            checked => (checked?, true),
         };
-        assembled.case = heated.unwrap_or(case);
-        Ok(Ready { position, assembled, run, usual })
+        Ok(Ready { steps: &case.steps, assembled, run, usual })
     }
 }
 
 impl Ready<'_> {
-    fn judged(&self, result: Result<Standing, Box<Failure>>) -> Judged<'_> {
+    fn conclusive(self) -> Result<Self, Settled> {
+        let why = match &self.run.trace.end {
+            // What does not end on the reference would only hang the target.
+            End::Inconclusive(why) => why,
+            _ if self.steps.is_empty() => "the case has no steps",
+            _ => return Ok(self),
+        };
+        Err(Ok(Standing::Inconclusive(why.into())))
+    }
+
+    fn judged(&self, result: Settled) -> Judged<'_> {
         Judged { result, reference: Some((&self.assembled.bytes, &self.run)) }
     }
-}
-
-/// The same case with each call repeated. The reference repeats it too, so every repeat is judged.
-fn heat(case: &Case) -> Case {
-    let steps = case.steps.iter().flat_map(|step| {
-        iter::repeat_n(step.clone(), if matches!(step, Step::Call(_)) { HOT_REPEATS } else { 1 })
-    });
-    Case { steps: steps.collect(), ..case.clone() }
 }

@@ -1,18 +1,28 @@
 //! Many cases on many cores, with what fails grouped by fault and shrunk.
 
+mod canary;
 mod cases;
+mod check;
 mod coverage;
+mod failure;
 mod judge;
+#[cfg(feature = "classpath")]
 mod mutate;
 mod reduce;
+mod search;
 mod tally;
 
 pub use cases::{Cases, Shard, smallest};
+pub use check::Check;
 pub use coverage::{Coverage, Reach};
-pub use judge::Failure;
+pub use failure::{Failure, Finding};
+#[cfg(feature = "classpath")]
 pub use mutate::Seeds;
-pub use tally::Counts;
+#[cfg(feature = "cli")]
+pub(crate) use tally::SAMPLES;
+pub use tally::{Counts, Verdicts};
 
+use std::fmt;
 use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
@@ -20,14 +30,21 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::case::{Case, Platform};
+use crate::case::{Features, Platform};
+use crate::expect::Expectations;
 use crate::rules::Release;
-use crate::target::Target;
+use crate::target::{Pace, Target};
 use judge::Judge;
 use tally::Tally;
 
 /// How many cases a worker takes at a time, and hands to its target at once.
-const BATCH: u64 = 32;
+fn batch(pace: Pace) -> u64 {
+    match pace {
+        Pace::Quick => 32,
+        Pace::ProcessPerCase => 1,
+        Pace::ProcessPerBatch => 250,
+    }
+}
 
 /// Makes an instance of a target for one worker.
 pub type MakeTarget<'a> = &'a (dyn Fn() -> Box<dyn Target> + Sync);
@@ -50,10 +67,12 @@ pub struct Campaign<'a> {
     pub platform: Option<&'a dyn Platform>,
     /// How many workers.
     pub jobs: NonZero<usize>,
-    /// Whether to stop at the first failure.
+    /// Cases that need any of these features are skipped.
+    pub without: Features,
+    /// Failures that are only counted.
+    pub expected: &'a Expectations,
+    /// Whether to stop at the first other failure.
     pub fail_fast: bool,
-    /// Whether to repeat each call often enough for a compiler to take it over.
-    pub hot: bool,
     /// Once this is set, the campaign ends with what it has.
     pub stop: &'a AtomicBool,
     /// Told of each piece of work that is done.
@@ -71,7 +90,8 @@ pub enum Progress {
     Shrunk,
 }
 
-/// What a campaign found.
+/// What a campaign found. It displays as its findings and totals.
+#[derive(Debug, Default)]
 pub struct Summary {
     /// How the cases were judged.
     pub counts: Counts,
@@ -85,31 +105,23 @@ pub struct Summary {
     pub error: Option<io::Error>,
 }
 
-/// One fault.
-pub struct Finding {
-    /// The smallest case that was found to show it.
-    pub case: Case,
-    /// What goes wrong in that case.
-    pub failure: Failure,
-    /// How many cases showed it.
-    pub count: u64,
-    /// The numbers of the first few.
-    pub numbers: Vec<u64>,
-    /// Whether it happened again when one of them was run again.
-    pub recurred: bool,
-}
-
 impl Campaign<'_> {
     /// Runs the cases, then shrinks one for each fault.
     pub fn run(&self) -> Summary {
         let start = Instant::now();
+        let pace = Judge::new(self, Features::default()).pace();
+        let broken = match (pace != Pace::Quick).then(|| canary::find_broken(self)).transpose() {
+            Ok(broken) => broken.unwrap_or_default(),
+            Err(error) => return Summary { error: reportable(error), ..Summary::default() },
+        };
         let (next, halt) = (AtomicU64::new(0), AtomicBool::new(false));
-        let batches = self.shard.share(self.count).div_ceil(BATCH);
+        let batches = self.shard.share(self.count).div_ceil(batch(pace));
         let tallies = self.on_workers(batches, || {
             let mut tally = Tally::default();
-            let done = self.work(&mut tally, start, &next, &halt);
+            let judge = Judge::new(self, broken.iter().map(|it| it.feature).collect());
+            let done = self.work(judge, &mut tally, start, &next, &halt);
             halt.fetch_or(done.is_err(), Relaxed);
-            (tally, done.err().filter(|error| error.kind() != io::ErrorKind::Interrupted))
+            (tally, done.err().and_then(reportable))
         });
         let elapsed = start.elapsed();
         let (mut tally, mut error) = (Tally::default(), None);
@@ -118,7 +130,7 @@ impl Campaign<'_> {
             error = error.or(failure);
         }
         let Tally { counts, coverage, groups } = tally;
-        Summary { counts, coverage, findings: reduce::all(self, &groups), elapsed, error }
+        Summary { counts, coverage, findings: reduce::all(self, &groups, &broken), elapsed, error }
     }
 
     /// Runs `work` once on each worker, of which there are no more than there are tasks.
@@ -133,6 +145,7 @@ impl Campaign<'_> {
 
     fn work(
         &self,
+        mut judge: Judge<'_>,
         tally: &mut Tally,
         start: Instant,
         next: &AtomicU64,
@@ -142,24 +155,36 @@ impl Campaign<'_> {
             let late = self.time.is_some_and(|time| start.elapsed() >= time);
             late || halt.load(Relaxed) || self.stop.load(Relaxed)
         };
-        let mut judge = Judge::new(self);
+        let batch = batch(judge.pace());
         while !over() {
-            let first = next.fetch_add(BATCH, Relaxed);
-            let numbers = (first..first + BATCH).map(|position| self.shard.number(position));
+            let first = next.fetch_add(batch, Relaxed);
+            let numbers = (first..first + batch).map(|position| self.shard.number(position));
             let numbers: Vec<_> = numbers.take_while(|&number| number < self.count).collect();
             if numbers.is_empty() {
                 break;
             }
             let cases: Vec<_> = numbers.iter().map(|&number| self.cases.get(number).0).collect();
             judge.all(&cases, &mut |position, judged| {
-                if self.fail_fast && judged.result.is_err() {
+                tally.add(numbers[position], &cases[position], judged, self.expected);
+                if self.fail_fast && !tally.groups.is_empty() {
                     halt.store(true, Relaxed);
                 }
-                tally.add(numbers[position], &cases[position], judged);
                 if over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
             (self.progress)(Progress::Ran(numbers.len() as u64));
         }
         Ok(())
+    }
+}
+
+/// A stop at the user's wish is no fault of the target's.
+fn reportable(error: io::Error) -> Option<io::Error> {
+    Some(error).filter(|error| error.kind() != io::ErrorKind::Interrupted)
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
+        write!(f, "findings: {}; cases: {}", self.findings.len(), self.counts.total())
     }
 }

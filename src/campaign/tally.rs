@@ -1,39 +1,105 @@
 //! What a worker has seen. Tallies merge into the same whole however the cases were shared out.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
+use std::iter::Sum;
+use std::ops::AddAssign;
 
-use super::Coverage;
-use super::judge::{Failure, Judged, Standing};
+use super::judge::{Judged, Standing};
+use super::{Coverage, Failure};
 use crate::case::Case;
-use crate::rules::Deviation;
+use crate::expect::Expectations;
+use crate::rules::Rule;
 
 /// How many cases of one fault are remembered, in case the first does not fail again.
-const SAMPLES: usize = 4;
+pub const SAMPLES: usize = 4;
 
-/// How the cases of a campaign were judged.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
+/// How many cases got each verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub struct Verdicts {
     /// Those that did what the specification permits.
     pub passed: u64,
     /// Those that showed only known deviations.
     pub known: u64,
+    /// Those that could not be judged.
+    pub inconclusive: u64,
+    /// Those that the target does not take.
+    pub skipped: u64,
     /// Those that showed a fault.
     pub failed: u64,
-    /// How many cases showed each deviation. One case may show several.
-    pub deviations: BTreeMap<Deviation, u64>,
-    /// How many cases could not be judged, by reason.
-    pub doubts: BTreeMap<String, u64>,
 }
 
-impl Counts {
-    /// The cases that could not be judged.
-    pub fn inconclusive(&self) -> u64 {
-        self.doubts.values().sum()
+impl Verdicts {
+    /// The cases that were held against the specification.
+    pub fn judged(self) -> u64 {
+        self.passed + self.known + self.failed
     }
 
     /// All the cases.
-    pub fn cases(&self) -> u64 {
-        self.passed + self.known + self.failed + self.inconclusive()
+    pub fn cases(self) -> u64 {
+        self.judged() + self.inconclusive + self.skipped
+    }
+}
+
+impl fmt::Display for Verdicts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Verdicts { passed, known, inconclusive, skipped, failed } = self;
+        write!(f, "{passed} passed, {known} known, {inconclusive} inconclusive, ")?;
+        write!(f, "{skipped} skipped, {failed} failed")
+    }
+}
+
+impl AddAssign for Verdicts {
+    fn add_assign(&mut self, other: Verdicts) {
+        self.passed += other.passed;
+        self.known += other.known;
+        self.inconclusive += other.inconclusive;
+        self.skipped += other.skipped;
+        self.failed += other.failed;
+    }
+}
+
+impl Sum for Verdicts {
+    fn sum<I: Iterator<Item = Verdicts>>(all: I) -> Verdicts {
+        let mut sum = Verdicts::default();
+        all.for_each(|each| sum += each);
+        sum
+    }
+}
+
+/// How the cases of a campaign were judged.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub struct Counts {
+    /// By the id of the rule that a case is about or fails at, or `valid` if there is none.
+    pub rules: BTreeMap<Name, Verdicts>,
+    /// How many cases showed each deviation. One case may show several.
+    pub deviations: BTreeMap<Name, u64>,
+    /// How many cases could not be judged, by reason.
+    pub inconclusive: BTreeMap<Name, u64>,
+    /// How many cases were skipped, by reason.
+    pub skipped: BTreeMap<Name, u64>,
+    /// How many cases failed as an entry of the expectation file said they would.
+    pub expected: BTreeMap<Name, u64>,
+}
+
+type Name = Cow<'static, str>;
+
+impl Counts {
+    /// The verdicts on all the cases.
+    pub fn total(&self) -> Verdicts {
+        self.rules.values().copied().sum()
+    }
+
+    /// Adds the counts of other cases.
+    pub fn merge(&mut self, other: Counts) {
+        add_to(&mut self.rules, other.rules);
+        add_to(&mut self.deviations, other.deviations);
+        add_to(&mut self.inconclusive, other.inconclusive);
+        add_to(&mut self.skipped, other.skipped);
+        add_to(&mut self.expected, other.expected);
     }
 }
 
@@ -54,18 +120,35 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, number: u64, case: &Case, judged: Judged<'_>) {
+    pub fn add(&mut self, number: u64, case: &Case, judged: Judged<'_>, expected: &Expectations) {
         let counts = &mut self.counts;
+        let rule = judged.result.as_ref().err().map_or(case.intent.rule(), |it| it.violation.rule);
+        let verdicts = counts.rules.entry(rule.map_or("valid", Rule::id).into()).or_default();
         match judged.result {
-            Ok(Standing::Inconclusive(why)) => return add_to(&mut counts.doubts, [(why, 1)]),
-            Ok(Standing::Passed) => counts.passed += 1,
+            Ok(Standing::Inconclusive(why)) => {
+                verdicts.inconclusive += 1;
+                return add_to(&mut counts.inconclusive, [(why.into(), 1)]);
+            }
+            Ok(Standing::Skipped(why)) => {
+                verdicts.skipped += 1;
+                return add_to(&mut counts.skipped, [(why.into(), 1)]);
+            }
+            Ok(Standing::Passed) => verdicts.passed += 1,
             Ok(Standing::Known(deviations)) => {
-                counts.known += 1;
-                add_to(&mut counts.deviations, deviations.into_iter().map(|it| (it, 1)));
+                verdicts.known += 1;
+                add_to(
+                    &mut counts.deviations,
+                    deviations.into_iter().map(|it| (it.id().into(), 1)),
+                );
             }
             Err(failure) => {
-                counts.failed += 1;
-                self.add_group(Group { failure, count: 1, numbers: vec![number] });
+                verdicts.failed += 1;
+                match failure.entry() {
+                    entry if expected.contains(&entry) => {
+                        add_to(&mut counts.expected, [(entry.into(), 1)])
+                    }
+                    _ => self.add_group(Group { failure, count: 1, numbers: vec![number] }),
+                }
             }
         }
         if let Some((class_files, run)) = judged.reference {
@@ -74,12 +157,7 @@ impl Tally {
     }
 
     pub fn merge(&mut self, other: Tally) {
-        let Counts { passed, known, failed, deviations, doubts } = other.counts;
-        self.counts.passed += passed;
-        self.counts.known += known;
-        self.counts.failed += failed;
-        add_to(&mut self.counts.deviations, deviations);
-        add_to(&mut self.counts.doubts, doubts);
+        self.counts.merge(other.counts);
         self.coverage.merge(other.coverage);
         other.groups.into_iter().for_each(|group| self.add_group(group));
     }
@@ -99,6 +177,9 @@ impl Tally {
     }
 }
 
-fn add_to<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (K, u64)>) {
+fn add_to<V: AddAssign + Default>(
+    counts: &mut BTreeMap<Name, V>,
+    more: impl IntoIterator<Item = (Name, V)>,
+) {
     more.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
 }

@@ -28,6 +28,7 @@ macro_rules! features {
 features! {
     FormatChecks "format-checks" "Rejecting malformed class files",
     Verifier "verifier" "Rejecting code that does not verify",
+    Library "library" "Methods of the class library, apart from constructors and println",
     Loaders "loaders" "User-defined class loaders",
     Reflection "reflection" "Class objects and their methods",
     Threads "threads" "More than one thread",
@@ -55,6 +56,11 @@ impl Features {
     /// Adds a feature.
     pub fn insert(&mut self, feature: Feature) {
         self.0 |= 1 << feature as u16;
+    }
+
+    /// The first feature that two sets have in common.
+    pub fn shared(self, other: Features) -> Option<Feature> {
+        Features(self.0 & other.0).iter().next()
     }
 
     /// The features in the set.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::LoaderId;
 use crate::classfile::Text;
+use crate::rules::Rule;
 
 /// What happened in one run of a case.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,8 +25,17 @@ pub enum End {
     Crashed(String),
     /// The target did not answer in time.
     TimedOut,
+    /// A tool has written a class that breaks this rule. The text is for people.
+    BrokenOutput(Rule, String),
     /// The run cannot be judged, as when it reaches a limit. The text says why.
     Inconclusive(String),
+}
+
+/// A run that ended before its first step had.
+impl From<End> for Trace {
+    fn from(end: End) -> Trace {
+        Trace { steps: Vec::new(), end }
+    }
 }
 
 /// What happened in one step.
@@ -174,6 +184,7 @@ impl fmt::Display for End {
         match self {
             End::Finished => f.write_str("finished"),
             End::Crashed(how) => write!(f, "crashed: {how}"),
+            End::BrokenOutput(_, why) => f.write_str(why),
             End::TimedOut => f.write_str("timed out"),
             End::Inconclusive(why) => write!(f, "inconclusive: {why}"),
         }

@@ -15,8 +15,8 @@ pub use choices::{Choices, Record};
 pub use config::{Config, Side};
 pub use damage::{Damaged, damage};
 
-use crate::case::Case;
-use crate::rules::Rule;
+use crate::case::{Case, Features};
+use crate::rules::{Phase, Rule};
 
 /// How often to draw again when a draw finds no room in the configuration.
 const ATTEMPTS: usize = 32;
@@ -47,9 +47,34 @@ pub fn about(rule: Rule, side: Side, choices: &mut Choices, config: &Config) -> 
     }
 }
 
+/// A case whose last class is valid, or breaks one rule of format checking or verification.
+fn about_one_class(side: Side, choices: &mut Choices, config: &Config) -> Case {
+    let is_about_form = |rule: &Rule| matches!(rule.phase(), Phase::Format | Phase::Verification);
+    let only = Vec::from_iter(config.only.iter().copied().filter(is_about_form));
+    if side == Side::Twin && only.is_empty() && !choices.chance(1, 2) {
+        return valid::case(choices, config);
+    }
+    let drawn = (0..ATTEMPTS).find_map(|_| {
+        let defect = match only.is_empty() {
+            true => defect::draw(choices),
+            false => defect::find(*choices.pick(&only))?,
+        };
+        is_about_form(&defect.rule).then(|| defect.case(choices, config, side))?
+    });
+    let magic = || {
+        about(
+            Rule::CLASS_MAGIC,
+            side,
+            choices,
+            &Config { without: Features::default(), ..config.clone() },
+        )
+    };
+    drawn.or_else(magic).unwrap_or_default()
+}
+
 fn any(choices: &mut Choices, config: &Config) -> Option<Case> {
     // A defect is cheap to judge and tests one thing, where the other kinds test many at once.
-    match choices.scheduled(&[6, 74, 11, 9]) {
+    match choices.scheduled(if config.few { &[3, 45, 38, 14] } else { &[6, 74, 11, 9] }) {
         0 => Some(valid::case(choices, config)),
         1 => {
             let (defect, side) = (defect::draw(choices), side(choices, [7, 2]));
@@ -72,7 +97,6 @@ fn side(choices: &mut Choices, odds: [u32; 2]) -> Side {
 mod tests {
     use super::*;
     use crate::case::{Feature, Intent};
-    use crate::rules::Phase;
 
     #[test]
     fn zero_choices_give_every_rule_a_defect_and_another_twin() {

@@ -34,6 +34,10 @@ pub fn compare(
     if let End::Inconclusive(why) = &actual.end {
         return Verdict::Inconclusive(why.clone());
     }
+    if let End::BrokenOutput(rule, why) = &actual.end {
+        let expected = "classes that load and link";
+        return Verdict::Fail(Violation::new(Kind::BrokenOutput, Some(*rule), expected, why));
+    }
     if usual == Some(actual) {
         return Verdict::Pass;
     }

@@ -38,6 +38,8 @@ pub enum Kind {
     WrongError(Text),
     /// A value, a class or the order of events is wrong.
     WrongResult,
+    /// A tool has written a class that does not load or link.
+    BrokenOutput,
     /// The target died.
     Crash,
     /// The target did not answer in time.
@@ -85,6 +87,7 @@ impl fmt::Display for Kind {
                 write!(f, "wrong error {}", simple(class).unwrap_or_default())
             }
             Kind::WrongResult => f.write_str("wrong result"),
+            Kind::BrokenOutput => f.write_str("broken output"),
             Kind::Crash => f.write_str("crash"),
             Kind::Hang => f.write_str("hang"),
         }

@@ -1,19 +1,66 @@
-//! Things that run cases: the reference, a real JVM, or an implementation of your own.
+//! Things that run cases: the reference, a real JVM, a bytecode tool, or code of your own.
 
 #[cfg(feature = "jvm")]
+mod child;
+#[cfg(feature = "jvm")]
+pub mod command;
+#[cfg(feature = "jvm")]
+mod embedded;
+#[cfg(feature = "jvm")]
 pub mod jvm;
+#[cfg(feature = "jvm")]
+pub mod launcher;
+mod needs;
+#[cfg(feature = "jvm")]
+pub mod program;
+mod reader;
+#[cfg(feature = "cli")]
+pub mod tool;
+#[cfg(feature = "jvm")]
+mod wire;
+
+pub use needs::needs;
+pub use reader::Reader;
 
 use std::io;
 use std::ops::ControlFlow;
 
-use crate::case::{Assembled, Trace};
-use crate::rules::Dialect;
-use crate::runtime;
+use crate::case::{Assembled, Case, Features, LoaderId, Request, Step, Trace};
+use crate::rules::{Dialect, Phase};
+use crate::runtime::{self, Run};
+use crate::verify::Fault;
 
-/// An implementation under test.
+/// An implementation under test. Only [`Target::dialect`] and [`Target::run`] are required.
 ///
 /// A crash or a hang is a result, and is told by [`Trace::end`]. An error means that the target
 /// cannot be used at all, and ends the campaign.
+///
+/// ```
+/// use classcheck::campaign::Check;
+/// use classcheck::case::{Assembled, Outcome, StepTrace, Trace};
+/// use classcheck::rules::{Dialect, Rule};
+/// use classcheck::target::Target;
+///
+/// /// A JVM that finds nothing wrong with anything.
+/// struct Credulous;
+///
+/// impl Target for Credulous {
+///     fn dialect(&self) -> Dialect {
+///         Dialect::default()
+///     }
+///
+///     fn run(&mut self, case: &Assembled<'_>) -> std::io::Result<Trace> {
+///         let step = |_| StepTrace { events: Vec::new(), outcome: Outcome::Done };
+///         Ok(Trace { steps: case.case.steps.iter().map(step).collect(), ..Trace::default() })
+///     }
+/// }
+///
+/// let mut check = Check { cases: 20, ..Check::default() };
+/// check.config.only = vec![Rule::CLASS_MAGIC];
+/// let summary = check.run(|| Credulous)?;
+/// assert!(summary.findings.iter().any(|it| it.failure.violation.rule == Some(Rule::CLASS_MAGIC)));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub trait Target {
     /// The release by whose specification it is judged, and the deviations that it may have.
     fn dialect(&self) -> Dialect;
@@ -35,6 +82,105 @@ pub trait Target {
         }
         Ok(())
     }
+
+    /// The phases that it implements. A campaign ends each case before its first step of another
+    /// phase, and skips a case that breaks a rule of another.
+    fn phases(&self) -> &[Phase] {
+        Phase::ALL
+    }
+
+    /// The form in which it takes a case of a campaign, given what the reference did with that.
+    fn admit(&self, case: &Assembled<'_>, run: &Run) -> Admission {
+        let covers = |phase| self.phases().contains(&phase);
+        let steps = &case.case.steps;
+        let taken = steps.iter().take_while(|step| covers(phase_of(step))).count();
+        let broken = run.reasons.iter().filter(|it| it.fault.is_some() && it.step < taken);
+        let mut phases = broken.map(|it| it.rule.phase()).chain(steps.first().map(phase_of));
+        match phases.find(|&phase| !covers(phase)) {
+            Some(phase) => Admission::Skipped(format!("needs {phase}")),
+            None if taken == steps.len() => Admission::AsItIs,
+            None => Admission::Lowered(Case { steps: steps[..taken].into(), ..case.case.clone() }),
+        }
+    }
+
+    /// What it needs in order to run a case that it has admitted.
+    fn needs(&self, case: &Assembled<'_>, run: &Run) -> Features {
+        needs(case, run)
+    }
+
+    /// What running a case costs.
+    fn pace(&self) -> Pace {
+        Pace::Quick
+    }
+
+    /// What it said of the latest case, such as an error's message. This is shown, never compared.
+    fn remark(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The form in which a target takes a case. The reference judges a new form afresh, so it need not
+/// behave as the old one does.
+#[derive(Clone, Debug)]
+pub enum Admission {
+    /// The case itself.
+    AsItIs,
+    /// Another case, in which each step stands for the one at the same position.
+    Lowered(Case),
+    /// The same classes, with other steps.
+    Restepped(Case),
+    /// None, for this reason. The case is counted as skipped.
+    Skipped(String),
+}
+
+/// What running a case costs, which decides how a campaign shares out cases and shrinks them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// About as much as on the reference.
+    Quick,
+    /// Starting a process.
+    ProcessPerCase,
+    /// Starting a process, which takes any number of cases.
+    ProcessPerBatch,
+}
+
+/// The last phase that a step enters.
+fn phase_of(step: &Step) -> Phase {
+    match step {
+        Step::Load(_) | Step::Define(_) | Step::Supply(_) | Step::Same(..) | Step::Context(_) => {
+            Phase::Loading
+        }
+        Step::Link(_) => Phase::Verification,
+        Step::Init(_) => Phase::Initialization,
+        Step::Call(_) | Step::Threads(_) => Phase::Execution,
+        Step::Renew(_) => Phase::Unloading,
+    }
+}
+
+/// [`Target::run`], for a target that has a [`Target::run_all`] of its own.
+#[cfg(feature = "jvm")]
+fn run_alone(target: &mut dyn Target, case: &Assembled<'_>) -> io::Result<Trace> {
+    let mut trace = Trace::default();
+    target.run_all(&[case], &mut |only| {
+        trace = only;
+        ControlFlow::Continue(())
+    })?;
+    Ok(trace)
+}
+
+/// How a run broke rules, in order.
+fn broken(run: &Run) -> impl Iterator<Item = &Fault> {
+    run.reasons.iter().filter_map(|reason| reason.fault.as_ref())
+}
+
+/// The case that links each class of another, if the application loader finds them all.
+fn linking_all(case: &Case) -> Option<Case> {
+    let mut names = foldhash::HashSet::default();
+    let steps = case.classes.iter().map(|class| {
+        let is_found = !class.late && class.loaders == [LoaderId::APP] && names.insert(&class.name);
+        is_found.then(|| Step::Link(Request { loader: LoaderId::APP, name: class.name.clone() }))
+    });
+    Some(Case { steps: steps.collect::<Option<_>>()?, ..case.clone() })
 }
 
 /// The reference runtime, behaving as a dialect does.

@@ -14,6 +14,13 @@ use crate::support;
 
 const REGENERATE: &str = "CLASSCHECK_BLESS=1 cargo test --test check embedded -- --ignored";
 
+/// Each folder of Java sources, with the classes of the driver that it uses.
+const SOURCES: [(&str, &[&str]); 3] = [
+    ("jvm/driver", &[]),
+    ("program/full", &["Case", "Loader", "Probe", "Request", "Shelf"]),
+    ("program/bare", &[]),
+];
+
 fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = files.filter(|it| it.extension().unwrap() == extension).collect();
@@ -24,23 +31,30 @@ fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs a JDK"]
 fn the_embedded_classes_are_those_of_the_source() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/target/jvm/driver");
-    let out = tempfile::tempdir().unwrap();
-    let mut javac = Command::new(support::tool(8, "javac"));
-    javac.args(["-g:none", "-Xlint:all", "-Werror", "-d"]).arg(out.path());
-    assert!(javac.args(files_in(&source, "java")).status().unwrap().success());
+    let target = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/target");
+    for (folder, shared) in SOURCES {
+        let (source, out) = (target.join(folder), tempfile::tempdir().unwrap());
+        let mut javac = Command::new(support::tool(8, "javac"));
+        javac.args(["-g:none", "-Xlint:all", "-Werror", "-d"]).arg(out.path());
+        javac.args(shared.iter().map(|name| target.join(format!("jvm/driver/{name}.java"))));
+        assert!(javac.args(files_in(&source, "java")).status().unwrap().success());
 
-    let classes = files_in(&out.path().join("classcheck"), "class").into_iter().map(|file| {
-        let name = format!("classcheck/{}", file.file_stem().unwrap().display());
-        ClassEntry::new(LoaderId::APP, name, lift(&fs::read(file).unwrap(), Mode::Readable))
-    });
-    let about = format!("Generated from the Java files beside it by `{REGENERATE}`.");
-    let text = print(&Case { about, classes: classes.collect(), ..Case::default() });
-    let embedded = source.join("classes.case");
-    if env::var_os("CLASSCHECK_BLESS").is_some() {
-        fs::write(&embedded, &text).unwrap();
+        let classes =
+            files_in(&out.path().join("classcheck"), "class").into_iter().filter_map(|file| {
+                let name = file.file_stem()?.to_str()?;
+                let source = lift(&fs::read(&file).unwrap(), Mode::Readable);
+                let is_own = !shared.contains(&name.split('$').next()?);
+                is_own.then(|| ClassEntry::new(LoaderId::APP, format!("classcheck/{name}"), source))
+            });
+        let about = format!("Generated from the Java files beside it by `{REGENERATE}`.");
+        let text = print(&Case { about, classes: classes.collect(), ..Case::default() });
+        let embedded = source.join("classes.case");
+        if env::var_os("CLASSCHECK_BLESS").is_some() {
+            fs::write(&embedded, &text).unwrap();
+        }
+        let embedded = fs::read_to_string(embedded).unwrap();
+        assert!(embedded.lines().eq(text.lines()), "run {REGENERATE}");
     }
-    assert!(fs::read_to_string(embedded).unwrap().lines().eq(text.lines()), "run {REGENERATE}");
 }
 
 /// Holds each release, and the reference, to a trace that was worked out by hand.

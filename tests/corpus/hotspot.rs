@@ -7,7 +7,7 @@ use classcheck::target::Target;
 use classcheck::target::jvm::{Jvm, Options};
 use libtest_mimic::{Failed, Trial};
 
-use crate::{files, none, read, support};
+use crate::{corpus, none, read, support};
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     let trial = |release| Trial::test(format!("hotspot_{release}"), move || run_corpus(release));
@@ -20,7 +20,7 @@ fn run_corpus(release: u16) -> Result<(), Failed> {
     let mut compiling = Jvm::new(Options { hot: true, ..options.clone() })?;
     let mut usual = Jvm::new(options)?;
     let mut complaints = Vec::new();
-    for name in files("corpus") {
+    for name in corpus().names()? {
         let jvm = if super::is_compiled(&name) { &mut compiling } else { &mut usual };
         let case = read(&name)?;
         let case = case.assemble()?;

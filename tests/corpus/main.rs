@@ -8,50 +8,32 @@ mod hotspot;
 mod support;
 
 use std::fmt::Write;
-use std::fs;
-use std::path::{Path, PathBuf};
 
-use classcheck::case::{Case, End, Intent, text};
+use classcheck::case::{Case, Intent};
 use classcheck::generate::Side;
-use classcheck::oracle;
 use classcheck::report::rules::{change_case, deviation_case, rule_case};
-use classcheck::report::runs::{Reasons, Runs};
 use classcheck::rules::{Change, Deviation, Dialect, Release, Rule};
 use classcheck::runtime;
-use libtest_mimic::{Arguments, Failed, Trial};
+use classcheck::snapshots::{self, Corpus, traces};
+use libtest_mimic::{Failed, Trial};
 use walkdir::WalkDir;
 
 fn main() {
-    let cases =
-        files("corpus").into_iter().map(|name| Trial::test(name.clone(), move || case(&name)));
     let whole = [
         Trial::test("every_snapshot_has_its_case", every_snapshot_has_its_case),
         Trial::test("every_rule_has_its_case_and_twin", every_rule_has_its_case_and_twin),
         Trial::test("every_change_has_its_case", every_change_has_its_case),
         Trial::test("every_deviation_has_its_case", every_deviation_has_its_case),
     ];
-    let trials = cases.chain(whole).chain(hotspot::trials()).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    corpus().run(snapshot, whole.into_iter().chain(hotspot::trials()));
 }
 
-fn folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
-}
-
-/// The paths of the files under a folder, with `/` between their parts.
-fn files(name: &str) -> Vec<String> {
-    let root = folder(name);
-    let entries = WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    let relative =
-        |path: &Path| path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-    // `tests/programs` has the Java sources.
-    files.map(|entry| relative(entry.path())).filter(|name| !name.starts_with("java/")).collect()
+fn corpus() -> Corpus {
+    classcheck::corpus!("corpus", "snapshots")
 }
 
 fn read(name: &str) -> Result<Case, Failed> {
-    let text = fs::read_to_string(folder("corpus").join(name));
-    Ok(text::parse(&text.map_err(|error| format!("corpus/{name}: {error}"))?)?)
+    corpus().read(name)
 }
 
 /// Passes if there is nothing to complain of.
@@ -60,29 +42,13 @@ fn none(complaints: impl Iterator<Item = String>) -> Result<(), Failed> {
     if complaints.is_empty() { Ok(()) } else { Err(complaints.join("\n").into()) }
 }
 
-fn case(name: &str) -> Result<(), Failed> {
-    let case = read(name)?;
-    let end = oracle::check_reference(&case, Release::LATEST)?.trace.end;
-    if end != End::Finished {
-        return Err(end.into());
-    }
-    let mut snapshot = traces(&case, Dialect::default())?;
+fn snapshot(name: &str, case: &Case) -> Result<Option<String>, Failed> {
+    let mut snapshot = snapshots::specified(case)?;
     // Any call of a compiled case may be the first to deviate, which gives too many traces to read.
     if name.starts_with("deviations/") && !is_compiled(name) || name.starts_with("editions/") {
-        snapshot += &differing_releases(&case, &snapshot)?;
+        snapshot += &differing_releases(case, &snapshot)?;
     }
-    let path = folder("snapshots").join(name.strip_suffix(".case").ok_or("not a .case file")?);
-    let mut settings = insta::Settings::new();
-    settings.set_snapshot_path(path.parent().unwrap());
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_omit_expression(true);
-    settings.bind(|| insta::assert_snapshot!(path.file_name().unwrap().to_str(), snapshot));
-    Ok(())
-}
-
-fn traces(case: &Case, dialect: Dialect) -> Result<String, Failed> {
-    let runs = &runtime::permitted(&case.assemble()?, dialect);
-    Ok(Runs { case, runs, reasons: Reasons::Broken }.to_string())
+    Ok(Some(snapshot))
 }
 
 /// Whether a case is for a JVM that compiles early.
@@ -105,12 +71,14 @@ fn differing_releases(case: &Case, specified: &str) -> Result<String, Failed> {
 }
 
 fn every_snapshot_has_its_case() -> Result<(), Failed> {
-    let cases = files("corpus");
-    let has_case = |stem: &str| cases.contains(&format!("{stem}.case"));
-    let snapshots = files("snapshots").into_iter();
-    let orphans =
-        snapshots.filter(|name| name.strip_suffix(".snap").is_some_and(|it| !has_case(it)));
-    none(orphans.map(|name| format!("snapshots/{name} has no case")))
+    let Corpus { cases, snapshots, .. } = corpus();
+    let all = WalkDir::new(&snapshots).into_iter().map(|entry| entry.unwrap().into_path());
+    let orphans = all.filter(|path| {
+        let stem = cases.join(path.strip_prefix(&snapshots).unwrap());
+        let has_case = ["case", "java"].iter().any(|it| stem.with_extension(it).exists());
+        path.extension().is_some_and(|it| it == "snap") && !has_case
+    });
+    none(orphans.map(|path| format!("{} has no case", path.display())))
 }
 
 fn every_rule_has_its_case_and_twin() -> Result<(), Failed> {

@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::case::Feature;
+use super::files;
+use crate::case::{Case, Feature, Features};
 use crate::classpath::{ClassPath, Platform};
 use crate::generate::Config;
 use crate::rules::{Release, Rule};
-use crate::target::jvm::{Jvm, Options};
 
 /// Which cases to generate.
 #[derive(clap::Args)]
@@ -23,10 +22,23 @@ pub struct Selection {
     /// Only cases about these rules: ids, or prefixes such as `code`
     #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = rules_named)]
     only: Vec<Rules>,
-    /// Generate no case that needs this feature
+    #[command(flatten)]
+    lacking: Lacking,
+}
+
+/// What a target lacks.
+#[derive(clap::Args)]
+pub struct Lacking {
+    /// Leave out the cases that need this feature
     #[arg(long, value_name = "FEATURE", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = feature_parser())]
     without: Vec<Feature>,
+}
+
+impl Lacking {
+    pub fn features(&self) -> Features {
+        self.without.iter().copied().collect()
+    }
 }
 
 impl Selection {
@@ -36,9 +48,40 @@ impl Selection {
     }
 
     pub fn config(&self, release: Release) -> Config {
-        let chosen = |rule: &Rule| self.only.iter().any(|rules| rules.0.contains(rule));
-        let without = self.without.iter().copied().collect();
-        Config { release, without, only: Rule::all().filter(chosen).collect() }
+        Config { release, without: self.without(), only: self.only(), ..Config::default() }
+    }
+
+    pub fn without(&self) -> Features {
+        self.lacking.features()
+    }
+
+    fn only(&self) -> Vec<Rule> {
+        Rule::all().filter(|rule| self.only.iter().any(|rules| rules.0.contains(rule))).collect()
+    }
+
+    /// The arguments apart from the seed, in one spelling.
+    pub fn spell(&self) -> Vec<String> {
+        let only = Vec::from_iter(self.only().into_iter().map(Rule::id));
+        let lists =
+            [("only", only), ("without", self.without().iter().map(Feature::name).collect())];
+        let given = lists.into_iter().filter(|(_, names)| !names.is_empty());
+        given.map(|(option, names)| format!("--{option}={}", names.join(","))).collect()
+    }
+
+    /// The cases in some files and folders that are about the chosen rules.
+    pub fn read_cases(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<(PathBuf, Case)>> {
+        let (only, mut cases) = (self.only(), Vec::new());
+        for path in files::find_cases(paths)? {
+            let case = files::read_case(&path)?;
+            if only.is_empty() || case.intent.rule().is_some_and(|rule| only.contains(&rule)) {
+                cases.push((path, case));
+            }
+        }
+        ensure!(
+            paths.is_empty() || !cases.is_empty(),
+            "no case file is about a rule that --only names"
+        );
+        Ok(cases)
     }
 }
 
@@ -69,59 +112,27 @@ fn feature_parser() -> impl TypedValueParser<Value = Feature> {
 /// Whose specification to follow, where no JVM says.
 #[derive(clap::Args)]
 pub struct Edition {
-    /// The Java release whose specification applies
-    #[arg(long, value_name = "N", default_value_t = Release::LATEST.0)]
+    /// The Java release whose specification applies, which caps class file versions [default: the
+    /// JVM's, or 25]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(8..=i64::from(Release::LATEST.0)))]
-    release: u16,
+    release: Option<u16>,
 }
 
 impl Edition {
     pub fn release(&self) -> Release {
-        Release(self.release)
-    }
-}
-
-/// How to run a JVM.
-#[derive(clap::Args)]
-pub struct JvmArguments {
-    /// An argument for the JVM, written `--jvm-arg=-Xint`
-    #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "java")]
-    jvm_arg: Vec<String>,
-    /// Repeat each call until the JVM has compiled it
-    #[arg(long, requires = "java")]
-    pub hot: bool,
-    /// How long one step may take before it counts as a hang [default: 10s]
-    #[arg(long, value_name = "TIME", requires = "java")]
-    timeout: Option<humantime::Duration>,
-}
-
-impl JvmArguments {
-    pub fn identify(&self, java: &Path, stop: &Arc<AtomicBool>) -> anyhow::Result<Jvm> {
-        let java = if java.is_dir() { java.join("bin").join("java") } else { PathBuf::from(java) };
-        let defaults = Options::new(java);
-        Ok(Jvm::new(Options {
-            arguments: self.jvm_arg.clone(),
-            hot: self.hot,
-            timeout: self.timeout.map_or(defaults.timeout, Duration::from),
-            stop: stop.clone(),
-            ..defaults
-        })?)
+        self.given().unwrap_or(Release::LATEST)
     }
 
-    /// The arguments that run the same JVM in the same way.
-    pub fn spell(&self, java: &Path) -> Vec<String> {
-        let mut words = vec!["--java".into(), java.to_string_lossy().into_owned()];
-        words.extend(self.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")));
-        words.extend(self.hot.then(|| "--hot".into()));
-        words.extend(self.timeout.map(|timeout| format!("--timeout={timeout}")));
-        words
+    pub fn given(&self) -> Option<Release> {
+        self.release.map(Release)
     }
 }
 
 /// The JDK for cases that need a real one: the JVM's own, or else the one that `verify` would use.
-pub fn platform(jvm: Option<&Jvm>) -> anyhow::Result<Platform> {
-    let platform = match jvm {
-        Some(jvm) => Some(Platform::open(jvm.home())?),
+pub fn platform(home: Option<&Path>) -> anyhow::Result<Platform> {
+    let platform = match home {
+        Some(home) => Some(Platform::open(home)?),
         None => Platform::detect(&ClassPath::open(&[], &[])?)?,
     };
     platform.context("real classes need a JDK: pass --java, or set JAVA_HOME")

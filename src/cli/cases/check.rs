@@ -1,39 +1,39 @@
 //! `classcheck check`
 
-use std::hash::BuildHasher;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::Context;
 
-use super::arguments::{Edition, JvmArguments, Selection, platform, stop_flag};
-use super::{Status, files, note, print};
-use crate::campaign::{Campaign, Cases, Finding, MakeTarget, Progress, Seeds, Shard};
-use crate::case::{self, Case};
+use super::arguments::{Selection, platform, stop_flag};
+use super::outputs::{Outputs, status};
+use super::progress::Bar;
+use super::subjects::{Subject, Subjects};
+use super::{Status, print};
+use crate::campaign::{Campaign, Cases, Coverage, MakeTarget, Seeds, Shard};
+use crate::case::Case;
 use crate::classpath::{ClassPath, Platform};
-use crate::report::findings::{self, Report, SavedFinding, TargetReport};
-use crate::rules::Release;
-use crate::target::Target;
-use crate::target::jvm::Jvm;
-
-/// How many cases make a few seconds' work: on the reference alone, and on a JVM.
-const DEFAULT_CASES: (u64, u64) = (20_000, 5_000);
+use crate::cli::expect::Expect;
+use crate::expect::Expectations;
+use crate::generate::Config;
+use crate::report::findings::{Report, TargetReport};
+use crate::target::Pace;
 
 #[derive(clap::Args)]
 pub struct Check {
     /// Case files, or folders of them, to run in place of generated cases
-    #[arg(value_name = "CASE", conflicts_with_all = ["cases", "without"])]
+    #[arg(value_name = "CASE", conflicts_with = "cases")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     /// Damage the classes of this jar or folder, in place of generating any
-    #[arg(long, value_name = "JAR", conflicts_with_all = ["files", "only", "without", "release", "hot"])]
+    #[arg(long, value_name = "JAR")]
+    #[arg(conflicts_with_all = ["files", "only", "without", "release", "hot", "launcher", "tool"])]
     mutate: Vec<PathBuf>,
-    /// How many cases to generate for each target [default: 20000, or 5000 for a JVM]
+    /// How many cases for each target [default: 20000; 5000 for --java; 1000 for a command]
     #[arg(long, value_name = "N", conflicts_with = "time")]
     cases: Option<NonZero<u64>>,
     /// How long to run cases, such as 30s; the targets share the time
@@ -42,34 +42,18 @@ pub struct Check {
     /// How many cases to run at once [default: the number of cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<u16>>,
-    /// Run only part I of N
+    /// Run only part I of N; `merge` joins the JSON reports
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     /// Stop at the first finding
     #[arg(long)]
     fail_fast: bool,
     #[command(flatten)]
-    edition: Edition,
-    /// A `java` program or its home, of Java 8 or newer [default: the reference alone]
-    #[arg(long, value_name = "PATH", conflicts_with = "release")]
-    java: Vec<PathBuf>,
+    expect: Expect,
     #[command(flatten)]
-    jvm: JvmArguments,
-    /// Where to save reproducers
-    #[arg(long, value_name = "DIR", default_value = "classcheck-out")]
-    out: PathBuf,
-    /// Write the report as JSON too
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-}
-
-/// One thing to be checked.
-struct Subject {
-    name: String,
-    /// The arguments that select it.
-    arguments: Vec<String>,
-    release: Release,
-    jvm: Option<Jvm>,
+    subjects: Subjects,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
 /// The case files of the command line.
@@ -78,77 +62,81 @@ struct Given {
     cases: Vec<Case>,
 }
 
+/// What the campaigns of one run share.
+struct Shared<'a> {
+    given: Option<Given>,
+    expected: &'a Expectations,
+    time: Option<Duration>,
+    stop: &'a AtomicBool,
+}
+
 impl Check {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let (start, stop) = (Instant::now(), stop_flag()?);
-        let given = self.read_files()?;
-        let mut subjects = Vec::new();
-        for java in &self.java {
-            let jvm = self.jvm.identify(java, &stop)?;
-            let (name, release) = (jvm.name(), jvm.dialect().release);
-            subjects.push(Subject {
-                name,
-                arguments: self.jvm.spell(java),
-                release,
-                jvm: Some(jvm),
-            });
-        }
-        if subjects.is_empty() {
-            let release = self.edition.release();
-            let arguments = (release != Release::LATEST).then(|| format!("--release={release}"));
-            let arguments = Vec::from_iter(arguments);
-            subjects.push(Subject { name: "the reference".into(), arguments, release, jvm: None });
-        }
-
-        let seed = self.selection.seed();
+        let (start, stop) = (Instant::now(), &stop_flag()?);
+        let (mut expected, given) = (self.expect.read()?, self.read_files()?);
+        let subjects = self.subjects.identify(self.selection.without(), stop)?;
+        // Given cases need no seed, and their shards must agree on one.
+        let seed = if given.is_some() { 0 } else { self.selection.seed() };
         if given.is_none() {
             print(format_args!("seed {seed}\n"))?;
         }
-        let mut report = Report { seed, seconds: 0.0, interrupted: false, targets: Vec::new() };
+        let mut report =
+            Report::new(seed, self.spell_selection(), self.shard.to_string(), &expected);
+        let time = self.time.map(|time| Duration::from(time) / subjects.len() as u32);
+        let shared = Shared { given, expected: &expected, time, stop };
         let mut trouble = Ok(());
         for subject in subjects {
-            trouble = self.check(subject, given.as_ref(), &stop, &mut report);
+            trouble = self.check(subject, &shared, &mut report);
             report.interrupted = trouble.is_err() || stop.load(Ordering::Relaxed);
-            if report.interrupted || self.fail_fast && has_findings(&report) {
+            if report.interrupted || self.fail_fast && !report.findings.is_empty() {
                 break;
             }
         }
         report.seconds = start.elapsed().as_secs_f64();
-        if let Some(path) = &self.json {
-            files::write(path, &findings::json(&report))?;
-        }
-        trouble.and_then(|()| status(&report))
+        report.findings.iter().for_each(|finding| expected.insert(&finding.entry));
+        let written = self.outputs.finish(&report).and(self.expect.write(&expected));
+        trouble.and(written).and_then(|()| status(&report, self.expect.accept))
+    }
+
+    /// The arguments, apart from the seed and the shard, that choose the cases.
+    fn spell_selection(&self) -> Vec<String> {
+        let mut words = self.selection.spell();
+        words.extend(self.cases.map(|cases| format!("--cases={cases}")));
+        words.extend(self.time.map(|time| format!("--time={time}")));
+        words.extend(self.mutate.iter().map(|path| format!("--mutate={}", path.display())));
+        words.extend(self.files.iter().map(|path| path.display().to_string()));
+        words
     }
 
     fn read_files(&self) -> anyhow::Result<Option<Given>> {
         if self.files.is_empty() {
             return Ok(None);
         }
-        let only = self.selection.config(Release::LATEST).only;
-        let mut given = Given { paths: Vec::new(), cases: Vec::new() };
-        for path in files::find_cases(&self.files)? {
-            let case = files::read_case(&path)?;
-            if only.is_empty() || case.intent.rule().is_some_and(|rule| only.contains(&rule)) {
-                given.paths.push(path);
-                given.cases.push(case);
-            }
+        let (paths, cases) = self.selection.read_cases(&self.files)?.into_iter().unzip();
+        Ok(Some(Given { paths, cases }))
+    }
+
+    /// How many cases make a few seconds' work or, for a command, a minute's.
+    fn default_count(&self, subject: &Subject) -> u64 {
+        match subject.pace {
+            Pace::Quick if subject.make.is_none() && self.mutate.is_empty() => 20_000,
+            Pace::Quick => 5_000,
+            Pace::ProcessPerCase | Pace::ProcessPerBatch => 1_000,
         }
-        ensure!(!given.cases.is_empty(), "no case file is about a rule that --only names");
-        Ok(Some(given))
     }
 
     /// Runs one campaign, prints what it found, and adds that to the report.
     fn check(
         &self,
         subject: Subject,
-        given: Option<&Given>,
-        stop: &AtomicBool,
+        shared: &Shared<'_>,
         report: &mut Report,
     ) -> anyhow::Result<()> {
-        let Subject { name, arguments, release, jvm } = subject;
+        let given = shared.given.as_ref();
         let is_real = given.is_some_and(|given| given.cases.iter().any(|case| case.real_platform));
         let mutates = !self.mutate.is_empty();
-        let platform = (is_real || mutates).then(|| platform(jvm.as_ref())).transpose()?;
+        let platform =
+            (is_real || mutates).then(|| platform(subject.home.as_deref())).transpose()?;
         let class_path = ClassPath::open(&self.mutate, &[])?;
         let seeds = platform.as_ref().filter(|_| mutates).map(|platform| {
             Seeds::new(&class_path, platform).context(
@@ -156,125 +144,56 @@ impl Check {
             )
         });
         let seeds = seeds.transpose()?;
-        let release = platform.as_ref().filter(|_| mutates).map_or(release, Platform::release);
-        let config = &self.selection.config(release);
+        let release =
+            platform.as_ref().filter(|_| mutates).map_or(subject.release, Platform::release);
+        let (without, few) = (subject.without, subject.pace != Pace::Quick);
+        let config = &Config { without, few, ..self.selection.config(release) };
 
-        let default = if jvm.is_some() || mutates { DEFAULT_CASES.1 } else { DEFAULT_CASES.0 };
-        let count = self.cases.map(NonZero::get).or(self.time.map(|_| u64::MAX)).unwrap_or(default);
+        let count = self.cases.map(NonZero::get).or(self.time.map(|_| u64::MAX));
+        let count = count.unwrap_or_else(|| self.default_count(&subject));
         let (cases, count) = match (given, &seeds) {
             (Some(given), _) => (Cases::Given(&given.cases), given.cases.len() as u64),
             (None, Some(seeds)) => (Cases::Mutated { seed: report.seed, seeds }, count),
             (None, None) => (Cases::Generated { seed: report.seed, config }, count),
         };
-        let make = jvm.as_ref().map(Jvm::maker);
-        let bar = progress_bar(self.time.is_none().then(|| self.shard.share(count)));
+        let bar = Bar::new(self.time.is_none().then(|| self.shard.share(count)));
         let cores = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
         let summary = Campaign {
             cases,
             count,
-            time: self.time.map(|time| Duration::from(time) / self.java.len().max(1) as u32),
+            time: shared.time,
             shard: self.shard,
-            target: make.as_ref().map(|make| make as MakeTarget),
+            target: subject.make.as_deref().map(|make| make as MakeTarget),
             release,
             platform: platform.as_ref().map(|platform| platform as _),
             jobs: self.jobs.map_or(cores, NonZero::from),
+            without,
+            expected: shared.expected,
             fail_fast: self.fail_fast,
-            hot: self.jvm.hot,
-            stop,
-            progress: &|progress| show(&bar, progress),
+            stop: shared.stop,
+            progress: &|progress| bar.show(progress),
         }
         .run();
-        bar.finish_and_clear();
+        drop(bar);
 
-        let mut target = TargetReport {
-            name,
-            arguments,
-            counts: summary.counts,
+        let kinds = Coverage::KINDS.map(String::from).into_iter();
+        let left_out = self.selection.config(release).left_out().filter(|_| given.is_none());
+        report.targets.push(TargetReport {
+            name: subject.name,
+            arguments: subject.arguments,
             seconds: summary.elapsed.as_secs_f64(),
-            coverage: summary.coverage.against(config),
-            findings: Vec::new(),
-        };
-        // A finding is reported even if its reproducer cannot be saved.
-        let mut saved = Ok(());
-        for finding in summary.findings {
-            let (finding, text) = self.describe(finding, &target, given)?;
-            saved = saved.and(files::write(&finding.reproducer, &text));
-            target.findings.push(finding);
-        }
-        let has_run = target.counts.cases() > 0;
-        let printed = if has_run { print(findings::Text(&target)) } else { Ok(()) };
-        report.targets.push(target);
-        summary.error.map_or(saved.and(printed), |error| Err(error.into()))
-    }
-
-    /// Names a finding's reproducer, and gives its text.
-    fn describe(
-        &self,
-        finding: Finding,
-        target: &TargetReport,
-        given: Option<&Given>,
-    ) -> anyhow::Result<(SavedFinding, String)> {
-        let Finding { mut case, failure, count, numbers, recurred } = finding;
-        case.about = failure.about(&target.name);
-        let text = case::text::print(&case);
-        // Nothing in the name comes from a class file, and no other reproducer is overwritten.
-        let digest = foldhash::quality::FixedState::default().hash_one(&text) as u32;
-        let reproducer = self.out.join(format!("{}-{digest:08x}.case", failure.violation.label()));
-        let path = as_operand(&reproducer);
-        let words = ["classcheck", "check", &path].into_iter();
-        let replay = shlex::try_join(words.chain(target.arguments.iter().map(String::as_str)))?;
-        let name = |&number: &u64| match given.and_then(|it| it.paths.get(number as usize)) {
-            Some(path) => path.to_string_lossy().escape_debug().to_string(),
+            counts: summary.counts,
+            left_out: left_out.map(|rule| rule.id().into()).collect(),
+            coverage: kinds.zip(summary.coverage.against(config)).collect(),
+            ..TargetReport::default()
+        });
+        let name = |number: u64| match given.and_then(|it| it.paths.get(number as usize)) {
+            Some(path) => path.display().to_string(),
             None => format!("#{number}"),
         };
-        let cases = numbers.iter().map(name).collect();
-        Ok((SavedFinding { failure, count, cases, recurred, reproducer, replay }, text))
-    }
-}
-
-/// Spells a path so that it is not taken for an option.
-fn as_operand(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
-}
-
-fn has_findings(report: &Report) -> bool {
-    report.targets.iter().any(|target| !target.findings.is_empty())
-}
-
-fn status(report: &Report) -> anyhow::Result<Status> {
-    if has_findings(report) {
-        if report.interrupted {
-            note("interrupted: the findings so far are saved");
-        }
-        return Ok(Status::SomethingFound);
-    }
-    ensure!(!report.interrupted, "interrupted");
-    let mut counts = report.targets.iter().map(|target| &target.counts);
-    if counts.any(|counts| counts.cases() > 0 && counts.inconclusive() == counts.cases()) {
-        bail!("no case could be judged");
-    }
-    Ok(Status::NothingFound)
-}
-
-/// A bar on standard error, which stays hidden unless that is a terminal.
-fn progress_bar(length: Option<u64>) -> ProgressBar {
-    let template = match length {
-        Some(_) => "{msg} {wide_bar} {human_pos}/{human_len}",
-        None => "{msg} {human_pos} {elapsed}",
-    };
-    let bar = ProgressBar::new(length.unwrap_or(0)).with_message("cases");
-    bar.with_style(ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()))
-}
-
-fn show(bar: &ProgressBar, progress: Progress) {
-    match progress {
-        Progress::Ran(cases) => bar.inc(cases),
-        Progress::Shrinking(faults) => {
-            bar.set_message("shrinking");
-            bar.set_length(faults);
-            bar.set_position(0);
-        }
-        Progress::Shrunk => bar.inc(1),
+        summary.findings.into_iter().for_each(|finding| report.add(finding, name));
+        report.settle();
+        let published = self.outputs.publish(report, report.targets.len() - 1);
+        summary.error.map_or(published, |error| Err(error.into()))
     }
 }

@@ -2,10 +2,15 @@
 
 mod arguments;
 mod check;
+mod export;
 mod generate;
+mod merge;
+mod outputs;
+mod progress;
 mod rules;
 mod run;
 mod shrink;
+mod subjects;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -22,15 +27,35 @@ Examples:
   classcheck check
   classcheck check --java /opt/jdk-21/bin/java --time 1m
   classcheck check --java java --only code,init.once --jvm-arg=-Xcomp
-  classcheck check corpus --java java --json report.json")]
-    Check(check::Check),
+  classcheck check corpus --java java --json report.json
+  classcheck check --launcher 'myjvm -cp {classpath} {main}' --without verifier --html report.html
+  classcheck check --tool 'mytool {in} {out}' --release 11 --expect known.txt --accept")]
+    Check(Box<check::Check>),
     /// Show what the specification permits a case to do
     Run(run::Run),
     /// Print generated cases, or write them to files
+    #[command(after_help = "\
+Examples:
+  classcheck gen --seed 7 --first 120
+  classcheck gen --only init.once --smallest defect,twin")]
     Gen(generate::Gen),
+    /// Write cases as plain Java programs, with what they must print
+    #[command(after_help = "\
+Examples:
+  classcheck export --release 8 --without loaders,threads --out kit
+  classcheck export classcheck-out/init.error-1a2b3c4d.case --out bug.jar")]
+    Export(export::Export),
+    /// Join the JSON reports of a campaign's shards
+    #[command(after_help = "Example:\n  classcheck merge shard-*.json --html report.html")]
+    Merge(merge::Merge),
     /// Print the smallest case that fails in the same way as a case file
+    #[command(after_help = "Example:\n  classcheck shrink big.case --java java --out small.case")]
     Shrink(shrink::Shrink),
     /// List or explain the rules, and the known deviations of HotSpot
+    #[command(after_help = "\
+Examples:
+  classcheck rules code.stack-overflow
+  classcheck rules --deviations")]
     Rules(rules::Rules),
 }
 
@@ -40,6 +65,8 @@ impl Command {
             Command::Check(check) => check.run(),
             Command::Run(run) => run.run(),
             Command::Gen(generate) => generate.run(),
+            Command::Export(export) => export.run(),
+            Command::Merge(merge) => merge.run(),
             Command::Shrink(shrink) => shrink.run(),
             Command::Rules(rules) => rules.run(),
         }

@@ -50,7 +50,7 @@ const fn since(first: u16) -> RangeInclusive<u16> {
 
 /// How to make the cases about one rule.
 pub struct Defect {
-    rule: Rule,
+    pub rule: Rule,
     weight: u32,
     make: fn(&mut Job) -> Option<Draft>,
 }

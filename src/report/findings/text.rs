@@ -1,11 +1,13 @@
-//! The report for people.
+//! The report for a terminal.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{SavedFinding, TargetReport};
+use super::{Report, TargetReport, plural};
+use crate::campaign::Coverage;
 
 const BOLD: Style = Style::new().bold();
 const RED: Style = AnsiColor::Red.on_default().bold();
@@ -14,73 +16,80 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 /// How many names a list shows. The JSON report has them all.
 const MAX_LISTED: usize = 8;
 
-/// Displays the findings of one target, and then its totals and coverage.
-pub struct Text<'a>(pub &'a TargetReport);
+/// Displays the findings of the target at a position, and then its totals and coverage.
+pub struct Text<'a>(pub &'a Report, pub usize);
+
+/// Displays what a report says of its expectation file.
+pub struct Epilogue<'a>(pub &'a Report);
 
 impl Display for Text<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let TargetReport { name, counts, seconds, coverage, findings, .. } = self.0;
-        findings.iter().try_for_each(|saved| finding(f, saved))?;
+        let Some(target) = self.0.targets.get(self.1).filter(|it| it.cases > 0) else {
+            return Ok(());
+        };
+        let TargetReport { name, cases, counts, seconds, left_out, coverage, .. } = target;
+        let findings = self.0.findings_of(self.1);
+        for (_, finding) in findings.clone() {
+            let (about, what) = finding.title();
+            writeln!(f, "{RED}{}{RED:#}: {BOLD}{}{BOLD:#}", Plain(about), Plain(what))?;
+            finding.rows().into_iter().try_for_each(|(label, value)| row(f, label, value))?;
+            writeln!(f)?;
+        }
 
-        let style = if findings.is_empty() { GREEN } else { RED };
-        let (cases, found) = (counts.cases(), plural(findings.len() as u64, "finding"));
-        writeln!(
-            f,
-            "{style}{found}{style:#} in {} on {name}, in {seconds:.1} s",
-            plural(cases, "case")
-        )?;
-        let (passed, known, failed) = (counts.passed, counts.known, counts.failed);
-        let inconclusive = counts.inconclusive();
-        let totals = format_args!(
-            "{passed} passed, {known} known, {inconclusive} inconclusive, {failed} failed"
-        );
-        row(f, "cases", totals)?;
-        by_count(f, "known", counts.deviations.iter())?;
-        by_count(f, "inconclusive", counts.doubts.iter())?;
+        let found = findings.count() as u64;
+        let (style, found) = (if found == 0 { GREEN } else { RED }, plural(found, "finding"));
+        let (all, name) = (plural(*cases, "case"), Plain(name));
+        writeln!(f, "{style}{found}{style:#} in {all} on {name}, in {seconds:.1} s")?;
+        row(f, "cases", counts.total())?;
+        by_count(f, "expected", &counts.expected)?;
+        by_count(f, "known", &counts.deviations)?;
+        by_count(f, "inconclusive", &counts.inconclusive)?;
+        by_count(f, "skipped", &counts.skipped)?;
+        if let Some(rules) = list(left_out) {
+            row(f, "left out", format_args!("{}: {rules}", plural(left_out.len() as u64, "rule")))?;
+        }
         // What a single case misses is of no interest, nor is a kind that the cases do not aim at.
-        coverage.iter().filter(|reach| cases > 1 && reach.reached > 0).try_for_each(|reach| {
+        let kinds = Coverage::KINDS.iter().filter_map(|&kind| Some((kind, coverage.get(kind)?)));
+        kinds.filter(|(_, reach)| *cases > 1 && reach.reached > 0).try_for_each(|(kind, reach)| {
             let (reached, all) = (reach.reached, reach.reached + reach.missed.len());
             match list(&reach.missed) {
-                None => row(f, reach.what, format_args!("all {all}")),
-                Some(missed) => {
-                    row(f, reach.what, format_args!("{reached} of {all}; not {missed}"))
-                }
+                None => row(f, kind, format_args!("all {all}")),
+                Some(missed) => row(f, kind, format_args!("{reached} of {all}; not {missed}")),
             }
         })
     }
 }
 
-fn finding(f: &mut Formatter<'_>, saved: &SavedFinding) -> fmt::Result {
-    let violation = &saved.failure.violation;
-    let whose = if saved.failure.in_reference { " in the reference" } else { "" };
-    writeln!(f, "{RED}{}{RED:#}: {BOLD}{}{whose}{BOLD:#}", violation.label(), violation.kind)?;
-    match violation.rule {
-        Some(rule) => row(f, "rule", format_args!("{} (JVMS {})", rule.summary(), rule.section()))?,
-        None => row(f, "rule", "No rule accounts for this result.")?,
+impl Display for Epilogue<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut entries = self.0.now_passing.iter();
+        entries.try_for_each(|entry| writeln!(f, "{GREEN}now passes{GREEN:#}: {}", Plain(entry)))
     }
-    saved.failure.step.iter().try_for_each(|step| row(f, "step", step))?;
-    row(f, "expected", &violation.expected)?;
-    row(f, "actual", &violation.actual)?;
-    violation.reason.iter().try_for_each(|reason| row(f, "because", reason))?;
-    let more = if saved.count > saved.cases.len() as u64 { ", ..." } else { "" };
-    let (count, cases) = (plural(saved.count, "case"), saved.cases.join(", "));
-    let again = if saved.recurred { "" } else { "; not seen again, so not shrunk" };
-    row(f, "seen in", format_args!("{count} ({cases}{more}){again}"))?;
-    row(f, "replay", &saved.replay)?;
-    writeln!(f)
+}
+
+/// Displays text with its control characters spelled out.
+struct Plain<T>(T);
+
+impl<T: Display> Display for Plain<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.to_string().chars().try_for_each(|it| match it.is_control() {
+            true => it.escape_default().fmt(f),
+            false => it.fmt(f),
+        })
+    }
 }
 
 fn row(f: &mut Formatter<'_>, label: &str, value: impl Display) -> fmt::Result {
-    writeln!(f, "  {label:<13}{value}")
+    writeln!(f, "  {label:<13}{}", Plain(value))
 }
 
 /// Lists names with their counts, the most frequent first.
-fn by_count<'a>(
+fn by_count(
     f: &mut Formatter<'_>,
     label: &str,
-    counts: impl Iterator<Item = (impl Display, &'a u64)>,
+    counts: &BTreeMap<impl Display, u64>,
 ) -> fmt::Result {
-    let mut counts: Vec<_> = counts.collect();
+    let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| Reverse(count));
     let entries: Vec<_> = counts.iter().map(|(name, count)| format!("{name} ({count})")).collect();
     list(&entries).iter().try_for_each(|entries| row(f, label, entries))
@@ -90,8 +99,4 @@ fn list(names: &[String]) -> Option<String> {
     let (shown, rest) = names.split_at(names.len().min(MAX_LISTED));
     let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
     (!shown.is_empty()).then(|| shown.join(", ") + &more)
-}
-
-fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -63,7 +63,7 @@ rules! {
     RESOLVE_DYNAMIC_CYCLE "resolve.dynamic-cycle" "5.4.3.6" Resolution StackOverflowError [55]
         "A dynamic constant does not depend on itself.";
     ACCESS_CLASS "access.class" "5.4.4" Resolution IllegalAccessError [45]
-        "A class that is not public is used only in its own run-time package.";
+        "A class is used only in its own run-time package, unless it is public and its module exports it.";
     ACCESS_PRIVATE "access.private" "5.4.4" Resolution IllegalAccessError [45]
         "A private member is used only in its own nest.";
     ACCESS_PACKAGE "access.package" "5.4.4" Resolution IllegalAccessError [45]

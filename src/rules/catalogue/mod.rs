@@ -130,6 +130,23 @@ pub enum Phase {
     Unloading,
 }
 
+impl Phase {
+    /// Every phase, in order.
+    pub const ALL: &[Phase] = {
+        use Phase::*;
+        &[
+            Format,
+            Loading,
+            Verification,
+            Preparation,
+            Resolution,
+            Initialization,
+            Execution,
+            Unloading,
+        ]
+    };
+}
+
 impl fmt::Display for Phase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{self:?}").to_lowercase())

@@ -1,7 +1,6 @@
 //! How a `java` is started: the driver's classes, the probe of its identity, and its flags.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io;
 use std::path::Path;
 use std::process::Command;
@@ -10,13 +9,10 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::Options;
 use super::process::{Process, Received};
-use super::{Options, wire};
-use crate::case;
 use crate::rules::Release;
-
-/// The classes of `driver/*.java`. A test in `tests/check/driver.rs` keeps them up to date.
-const DRIVER: &str = include_str!("driver/classes.case");
+use crate::target::{embedded, wire};
 
 /// How long a JVM may take to start, on top of the time that it has for a step.
 const START: Duration = Duration::from_secs(60);
@@ -48,7 +44,7 @@ pub(super) struct Launch {
 impl Launch {
     pub fn new(options: Options) -> io::Result<Launch> {
         let classes = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
-        install_driver(classes.path())?;
+        embedded::write(classes.path(), &embedded::DRIVER)?;
         let mut launch = Launch {
             options,
             identity: wire::Identity::default(),
@@ -83,9 +79,7 @@ impl Launch {
         let mut command = Command::new(java);
         // Of two settings the later wins, so the user's come after ours.
         command.args(flags).args(arguments).arg("-cp").arg(self.classes.path()).args(main);
-        let mut process = Process::start(command).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot start {}: {error}", java.display()))
-        })?;
+        let mut process = Process::start(command)?;
         match process.receive(timeout.saturating_add(START), stop)? {
             Received::Message(message) => Ok((process, message)),
             Received::Died(how) => Err(self.unfit(&how)),
@@ -94,9 +88,13 @@ impl Launch {
     }
 
     fn unfit(&self, why: &str) -> io::Error {
+        let java = self.options.java.to_string_lossy();
+        let words = [&*java].into_iter().chain(self.options.arguments.iter().map(String::as_str));
+        let launcher = shlex::try_join(words).unwrap_or_default() + " -cp {classpath} {main}";
         io::Error::other(format!(
-            "{} cannot host the driver, which needs the class library of Java 8 or newer ({why})",
-            self.options.java.display()
+            "{java} cannot host the driver, which needs the class library of Java 8 or newer \
+             ({why})\nTo give it plain programs instead: classcheck check --launcher {}",
+            shlex::try_quote(&launcher).unwrap_or_default()
         ))
     }
 
@@ -125,14 +123,4 @@ impl Launch {
         });
         flags.into_iter().map(OsString::from).chain(files).collect()
     }
-}
-
-fn install_driver(directory: &Path) -> io::Result<()> {
-    let driver = case::text::parse(DRIVER).map_err(io::Error::other)?;
-    fs::create_dir(directory.join("classcheck"))?;
-    for class in &driver.classes {
-        let bytes = class.source.to_bytes().map_err(io::Error::other)?;
-        fs::write(directory.join(class.name.to_string_lossy() + ".class"), bytes)?;
-    }
-    Ok(())
 }

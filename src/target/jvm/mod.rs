@@ -2,9 +2,9 @@
 
 mod launch;
 mod process;
-mod wire;
 
 use std::io;
+use std::iter;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,9 +13,10 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::Target;
-use crate::case::{Assembled, End, Outcome, Trace};
+use super::{Admission, Target, wire};
+use crate::case::{Assembled, Case, End, Outcome, Step, Trace};
 use crate::rules::Dialect;
+use crate::runtime::Run;
 use launch::Launch;
 use process::{Process, Received};
 
@@ -24,6 +25,9 @@ const MAX_CASES: usize = 25_000;
 /// A JVM is replaced once this many threads are stuck in it.
 const MAX_DEADLOCKED: usize = 100;
 
+/// How often a hot JVM makes each call: enough for it to compile the method twice over.
+const HOT_REPEATS: usize = 24;
+
 /// Which JVM to start, and how.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -31,7 +35,7 @@ pub struct Options {
     pub java: PathBuf,
     /// Arguments for it, which override those that classcheck chooses.
     pub arguments: Vec<String>,
-    /// Whether to have methods compiled after a few calls.
+    /// Whether to have methods compiled after a few calls, and each call of a campaign repeated.
     pub hot: bool,
     /// How long one step may take. After the first hang a tenth of it will do, or a second.
     pub timeout: Duration,
@@ -66,7 +70,7 @@ impl Jvm {
     }
 
     /// Makes more of the same JVM, each with a process of its own.
-    pub fn maker(&self) -> impl Fn() -> Box<dyn Target> + Sync + use<> {
+    pub fn maker(&self) -> impl Fn() -> Box<dyn Target> + Send + Sync + use<> {
         let launch = self.launch.clone();
         move || Box::new(Jvm { session: None, launch: launch.clone() })
     }
@@ -86,7 +90,7 @@ impl Jvm {
         let mut session = Session::start(&self.launch)?;
         let mut second = match session.send(case) {
             Ok(()) => session.receive(case, &self.launch)?,
-            Err(why) => unjudged(why),
+            Err(why) => End::Inconclusive(why).into(),
         };
         match (first.end, &second.end) {
             (_, End::TimedOut) => self.launch.has_hung.store(true, Ordering::Relaxed),
@@ -106,13 +110,18 @@ impl Target for Jvm {
         self.launch.identity.dialect
     }
 
+    /// The reference repeats the calls too, so every repeat is judged.
+    fn admit(&self, case: &Assembled<'_>, _: &Run) -> Admission {
+        if !self.launch.options.hot {
+            return Admission::AsItIs;
+        }
+        let repeats = |step: &Step| if matches!(step, Step::Call(_)) { HOT_REPEATS } else { 1 };
+        let steps = case.case.steps.iter().flat_map(|it| iter::repeat_n(it.clone(), repeats(it)));
+        Admission::Restepped(Case { steps: steps.collect(), ..case.case.clone() })
+    }
+
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
-        let mut trace = Trace::default();
-        self.run_all(&[case], &mut |only| {
-            trace = only;
-            ControlFlow::Continue(())
-        })?;
-        Ok(trace)
+        super::run_alone(self, case)
     }
 
     fn run_all(
@@ -131,7 +140,7 @@ impl Target for Jvm {
                 cases = &cases[1..];
                 let mut trace = match sent {
                     Ok(()) => session.receive(case, &self.launch)?,
-                    Err(why) => unjudged(why),
+                    Err(why) => End::Inconclusive(why).into(),
                 };
                 if matches!(trace.end, End::Crashed(_) | End::TimedOut) {
                     let alone = session.cases == 1;
@@ -152,10 +161,6 @@ impl Target for Jvm {
         }
         Ok(())
     }
-}
-
-fn unjudged(why: String) -> Trace {
-    Trace { steps: Vec::new(), end: End::Inconclusive(why) }
 }
 
 /// One process of the driver.

@@ -1,13 +1,13 @@
 //! A child process that takes requests and gives framed messages, amid whatever else it prints.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::classfile::Text;
+use crate::target::child::{Group, last_words};
 
 /// Starts a frame. After it come a byte that says whether the message goes on, and a `u2` length.
 const MARK: &[u8; 8] = b"\xffclchk\xfe\0";
@@ -33,19 +33,17 @@ enum Output {
 
 /// Dropping it kills the process.
 pub(super) struct Process {
-    child: Child,
-    watchdog: Option<Child>,
+    group: Group,
     requests: Sender<Vec<u8>>,
     output: Receiver<Output>,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> io::Result<Process> {
-        let watchdog = watch(&mut command);
         let (from_child, stdout) = io::pipe()?;
         let (stdin, mut to_child) = io::pipe()?;
         let stdin = Stdio::from(stdin);
-        let child = command.stdin(stdin).stderr(stdout.try_clone()?).stdout(stdout).spawn()?;
+        let group = Group::start(command.stdin(stdin).stderr(stdout.try_clone()?).stdout(stdout))?;
 
         // Both pipes get a thread, so that a stuck child never blocks its owner.
         let (requests, unsent) = mpsc::channel::<Vec<u8>>();
@@ -59,7 +57,7 @@ impl Process {
             }
             sender.send(Output::Closed { noise })
         });
-        Ok(Process { child, watchdog, requests, output })
+        Ok(Process { group, requests, output })
     }
 
     /// Queues a request. A child that has died shows that in [`Process::receive`].
@@ -88,38 +86,10 @@ impl Process {
 
     fn obituary(&mut self, noise: &[u8]) -> io::Result<Received> {
         // It may only have closed its output.
-        self.child.kill()?;
-        let status = self.child.wait()?;
+        self.group.leader.kill()?;
+        let status = self.group.leader.wait()?;
         Ok(Received::Died(format!("{status}{}", last_words(noise))))
     }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // These fail only if the child is gone already.
-        let _ = self.child.kill().and_then(|()| self.child.wait());
-        // Waiting closes its input first.
-        let _ = self.watchdog.as_mut().map(Child::wait);
-    }
-}
-
-/// Puts a command in a process group of its own, where Ctrl-C does not look like a crash, and
-/// starts a shell that kills the group once its input closes, as it does however we end. The driver
-/// halts then too, which is enough unless the JVM is stuck in its own code.
-#[cfg(unix)]
-fn watch(command: &mut Command) -> Option<Child> {
-    use std::os::unix::process::CommandExt;
-
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0).stdin(Stdio::piped());
-    let watchdog = shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-    command.process_group(watchdog.as_ref().map_or(0, |shell| shell.id().cast_signed()));
-    watchdog
-}
-
-#[cfg(not(unix))]
-fn watch(_: &mut Command) -> Option<Child> {
-    None
 }
 
 /// Reads the frames of one message, and adds all else to `noise`.
@@ -146,19 +116,6 @@ fn read_message(input: &mut impl BufRead, noise: &mut Vec<u8>) -> io::Result<Vec
         }
     }
     Err(io::ErrorKind::InvalidData.into())
-}
-
-/// The few lines that say most about a death: of HotSpot's report, the signal and the frame.
-fn last_words(noise: &[u8]) -> String {
-    let noise = String::from_utf8_lossy(noise);
-    let lines = noise.lines().map(|line| line.trim_matches(['#', ' ', '\t']));
-    let lines = lines.filter(|line| !line.is_empty());
-    let after = |heading| lines.clone().skip_while(|line| !line.starts_with(heading)).nth(1);
-    let said: Vec<_> = match after("A fatal error") {
-        Some(signal) => signal.split(" at pc=").take(1).chain(after("Problematic frame")).collect(),
-        None => lines.take(4).collect(),
-    };
-    said.into_iter().map(|line| format!("; {}", Text::encode(line))).collect()
 }
 
 #[cfg(test)]

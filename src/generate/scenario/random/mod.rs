@@ -106,7 +106,7 @@ mod tests {
             let config = Config {
                 release: Release(rng.u16(5..=25)),
                 without: Feature::ALL.iter().copied().filter(|_| rng.u8(..4) == 0).collect(),
-                only: Vec::new(),
+                ..Config::default()
             };
             let edited: Vec<u32> = (0..400).map(|_| rng.u32(..4)).collect();
             for mut choices in [Choices::seeded(1, number), Choices::replay(&edited)] {

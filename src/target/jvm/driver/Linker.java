@@ -34,7 +34,7 @@ final class Linker {
     }
 
     /** The static method of this name that a linked class declares, or null. */
-    static MethodHandle find(Class<?> type, String name) {
+    static Object find(Class<?> type, String name) {
         try {
             MethodHandle method = trusted.findStatic(type, name, NO_ARGUMENTS);
             return trusted.revealDirect(method).getDeclaringClass() == type ? method : null;
@@ -43,11 +43,11 @@ final class Linker {
         }
     }
 
-    static void call(Class<?> type, MethodHandle method) throws Throwable {
+    static void call(Class<?> type, Object method) throws Throwable {
         if (method == null) {
             throw new NoSuchMethodError();
         }
         Class.forName(type.getName(), true, type.getClassLoader());
-        method.invokeExact();
+        ((MethodHandle) method).invokeExact();
     }
 }

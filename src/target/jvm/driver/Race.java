@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,10 +37,10 @@ final class Race {
     private final class Runner extends Thread {
         final int number = runners.size() + 1;
         Class<?> type;
-        MethodHandle method;
+        Object method;
         volatile Object outcome = Case.DEADLOCKED;
 
-        Runner(Class<?> type, MethodHandle method) {
+        Runner(Class<?> type, Object method) {
             this.type = type;
             this.method = method;
         }
@@ -85,7 +84,7 @@ final class Race {
         }
     }
 
-    void enter(Class<?> type, MethodHandle method) {
+    void enter(Class<?> type, Object method) {
         runners.add(new Runner(type, method));
     }
 

@@ -14,14 +14,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** A loader's description and class files, which all its generations share. */
 final class Shelf {
     /** Names that every file system spells alike. The other classes stay in memory. */
-    private static final Pattern PORTABLE = Pattern.compile("[\\w$]{1,40}(\\.[\\w$]{1,40}){0,4}");
+    private static final String PORTABLE = "[\\w$]{1,40}(\\.[\\w$]{1,40}){0,4}";
 
     static File scratch;
     private static int stores;
@@ -80,7 +79,7 @@ final class Shelf {
         Map<String, byte[]> files = new HashMap<>();
         Set<String> taken = new HashSet<>();
         for (Entry entry : entries) {
-            entry.onDisk = PORTABLE.matcher(entry.name).matches()
+            entry.onDisk = entry.name.matches(PORTABLE)
                 && taken.add(entry.name.toLowerCase(Locale.ROOT));
             if (entry.onDisk) {
                 files.put(entry.name.replace('.', '/') + ".class", entry.bytes);

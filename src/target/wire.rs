@@ -160,10 +160,15 @@ pub(super) fn identity(message: &[u8]) -> Option<Identity> {
     let mut reader = Reader(Cursor::new(message));
     let (version, name) = (reader.string()?.to_string(), reader.string()?.to_string());
     let home = reader.string()?.to_string_lossy().into();
-    let release = Release(version.strip_prefix("1.").unwrap_or(&version).parse().ok()?);
-    let hotspot = name.starts_with("OpenJDK") || name.contains("HotSpot");
-    let dialect = Dialect { release, hotspot, preview: reader.u1()? != 0, compiles: false };
+    let dialect = Dialect { preview: reader.u1()? != 0, ..dialect(&version, &name)? };
     Some(Identity { dialect, name, home })
+}
+
+/// The dialect of a JVM with this `java.specification.version` and `java.vm.name`.
+pub(super) fn dialect(version: &str, name: &str) -> Option<Dialect> {
+    let release = Release(version.strip_prefix("1.").unwrap_or(version).parse().ok()?);
+    let hotspot = name.starts_with("OpenJDK") || name.contains("HotSpot");
+    Some(Dialect { hotspot, ..Dialect::specification(release) })
 }
 
 /// What a JVM says of itself.

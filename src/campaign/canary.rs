@@ -1,0 +1,97 @@
+//! The simplest uses of each feature. Where a target fails them all, every failure of a case that
+//! needs the feature is put down to that one fault, so that it does not bury the others.
+
+use std::io;
+
+use super::judge::Judge;
+use super::{Campaign, Failure};
+use crate::case::text::parse;
+use crate::case::{Case, Feature, Features};
+
+/// Each is the body of `A.f`, and then the rest of its case.
+type Canary = (&'static str, &'static str);
+
+const CALL: &str = "call A.f";
+const BASIC: Canary = ("bipush 7, invokestatic classcheck/Probe.log(I)V", CALL);
+
+const CANARIES: &[(Feature, &[Canary])] = &[
+    (
+        Feature::FormatChecks,
+        &[
+            ("", "class B { magic 0 }, load B"),
+            ("", "class B { field x:I, field x:I }, load B"),
+            ("", "class B { field public private x:I }, load B"),
+        ],
+    ),
+    (Feature::Verifier, &[("pop", "link A"), ("fconst_0, ineg", "link A"), ("aload_0", "link A")]),
+    (Feature::Library, &[("ldc \"\", invokevirtual java/lang/String.length()I", CALL)]),
+    (Feature::Loaders, &[("", "loader L1, class B in L1, load B@L1")]),
+    (Feature::Reflection, &[("", "init A")]),
+    (Feature::Threads, &[("", "threads A.f A.f")]),
+    (
+        Feature::Invokedynamic,
+        &[("ldc methodtype ()V", CALL), ("ldc methodhandle invokestatic A.f()V", CALL)],
+    ),
+    (
+        Feature::Subroutines,
+        &[(
+            "",
+            "class B version 49 { method static f()V stack 1 locals 1 { jsr L, return, L: astore_0, ret 0 } }, call B.f",
+        )],
+    ),
+    (Feature::Unloading, &[("", "loader L1, renew L1")]),
+];
+
+/// A feature that does not work at all, and a case that shows it.
+pub(super) struct Broken {
+    pub feature: Feature,
+    pub case: Case,
+    pub failure: Failure,
+}
+
+fn case((body, rest): Canary) -> Case {
+    let code = format!("{body}\nreturn");
+    let class =
+        format!("class public A {{ method public static f()V stack 1 locals 0 {{ {code} }} }}");
+    parse(&format!("classcheck 1\n{class}\n{rest}")).expect("a canary parses")
+}
+
+/// Finds the broken features. It fails if the target cannot run a case that needs none.
+pub(super) fn find_broken(campaign: &Campaign<'_>) -> io::Result<Vec<Broken>> {
+    let mut judge = Judge::new(campaign, Features::default());
+    let mut failure = |canary| Ok::<_, io::Error>(judge.failures(&[case(canary)])?.pop().flatten());
+    if let Some(failure) = failure(BASIC)? {
+        let (kind, actual) = (&failure.violation.kind, &failure.violation.actual);
+        let message = format!("the command fails on the simplest case ({kind}): {actual}");
+        return Err(io::Error::other(message));
+    }
+    let mut broken = Vec::new();
+    for &(feature, canaries) in CANARIES {
+        let failures = canaries.iter().map(|&canary| failure(canary).transpose());
+        let failures = failures.collect::<Option<io::Result<Vec<_>>>>().transpose()?;
+        if let Some(first) = failures.into_iter().flatten().next() {
+            let failure = Failure { feature: Some(feature), ..*first };
+            broken.push(Broken { feature, case: case(canaries[0]), failure });
+        }
+    }
+    Ok(broken)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Dialect;
+    use crate::target::program::{Tier, lower};
+
+    #[test]
+    fn each_canary_needs_its_feature() {
+        for &(feature, canaries) in CANARIES {
+            for &canary in canaries {
+                let case = lower(&case(canary), Tier::Full);
+                let case = case.assemble().unwrap();
+                let run = crate::runtime::run(&case, Dialect::default());
+                assert!(crate::target::needs(&case, &run).contains(feature), "{canary:?}");
+            }
+        }
+    }
+}

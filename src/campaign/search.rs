@@ -1,0 +1,219 @@
+//! The search for the smallest case that shows one fault.
+//!
+//! A quick target is asked about every edit. For a slow one the reference shrinks the case alone,
+//! keeping what was expected of it, and the target is asked only how far along that path it fails.
+
+use std::slice;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::judge::Judge;
+use super::tally::Group;
+use super::{Campaign, Cases, Failure};
+use crate::case::{self, Case, Intent, Step, StepTrace};
+use crate::generate::{self, Choices, Record, shrink};
+use crate::oracle::Kind;
+use crate::runtime::{Reason, Run};
+use crate::target::Pace;
+
+/// How often a case with threads is run before it is taken to pass.
+const SCHEDULES: usize = 16;
+/// How many cases go into one run of a target that takes batches.
+const BATCH: usize = 100;
+
+pub(super) struct Search<'a, 'p> {
+    campaign: &'a Campaign<'p>,
+    judge: &'a mut Judge<'p>,
+    best: Case,
+    failure: Failure,
+    recurred: bool,
+    deadline: Option<Instant>,
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() > deadline)
+}
+
+impl<'a, 'p> Search<'a, 'p> {
+    /// Gives the smallest case, how it fails, and whether the fault was seen again.
+    pub fn run(
+        campaign: &'a Campaign<'p>,
+        judge: &'a mut Judge<'p>,
+        group: &Group,
+        time: Duration,
+    ) -> (Case, Failure, bool) {
+        let mut samples = group.numbers.iter().map(|&number| campaign.cases.get(number));
+        let (best, record) = samples.clone().next().unwrap_or_default();
+        let failure = (*group.failure).clone();
+        let mut search = Search { campaign, judge, best, failure, recurred: false, deadline: None };
+        let (is_slow, start) = (search.is_slow(), Instant::now());
+        if is_slow {
+            // This much is done however little time there is.
+            search.leap(record);
+        }
+        let recurring = match search.recurred {
+            true => Some(None),
+            false => samples.find(|(case, _)| search.accept(case)).map(|(_, record)| record),
+        };
+        if let Some(record) = recurring {
+            let start = if is_slow { start } else { Instant::now() };
+            search.deadline = Some(start + time / 2);
+            if let Some(record) = record.filter(|_| !is_slow) {
+                shrink::record(record, search.maker(), |case| search.accept(case));
+            }
+            search.deadline = Some(start + time);
+            search.shrink_structure();
+        }
+        (search.best, search.failure, search.recurred)
+    }
+
+    fn is_slow(&self) -> bool {
+        self.judge.pace() != Pace::Quick && !self.failure.in_reference
+    }
+
+    fn is_over(&self) -> bool {
+        has_passed(self.deadline) || self.campaign.stop.load(Relaxed)
+    }
+
+    /// Makes a case from choices. Once time is up, the remaining edits are not even generated.
+    fn maker(&self) -> impl Fn(&mut Choices) -> Case + use<'p> {
+        let (cases, deadline) = (self.campaign.cases, self.deadline);
+        move |choices| match cases {
+            Cases::Generated { config, .. } if !has_passed(deadline) => {
+                generate::case(choices, config)
+            }
+            _ => Case::default(),
+        }
+    }
+
+    /// Takes a case as the best if it shows the same fault.
+    fn accept(&mut self, case: &Case) -> bool {
+        let races = case.steps.iter().any(|step| matches!(step, Step::Threads(_)));
+        let varies = races && !self.failure.in_reference && !self.is_slow();
+        (0..if varies { SCHEDULES } else { 1 }).any(|_| self.accept_last(slice::from_ref(case)))
+    }
+
+    /// Runs some cases at once, and takes the last that shows the same fault.
+    fn accept_last(&mut self, cases: &[Case]) -> bool {
+        if self.is_over() {
+            return false;
+        }
+        // A target that cannot run any more leaves the finding as it is.
+        let failures = self.judge.failures(cases).unwrap_or_default();
+        let mut failing = cases.iter().zip(failures).filter_map(|(case, it)| Some((case, it?)));
+        let Some((case, failure)) = failing.rfind(|(_, it)| it.same_fault(&self.failure)) else {
+            return false;
+        };
+        (self.best, self.failure, self.recurred) = (case.clone(), *failure, true);
+        true
+    }
+
+    fn shrink_structure(&mut self) {
+        // Any edit could make an intent untrue, and so seem to keep that fault.
+        if self.failure.violation.kind == Kind::Intent {
+            return;
+        }
+        for intent in self.weaker_intents() {
+            if self.accept(&Case { intent, ..self.best.clone() }) {
+                break;
+            }
+        }
+        if !self.is_slow() {
+            shrink::case(self.best.clone(), |case| self.accept(case));
+        } else if self.judge.pace() == Pace::ProcessPerCase {
+            let mark = Mark::of(self);
+            shrink::case(self.best.clone(), |it| {
+                !self.is_over() && mark.is_in(it, self.judge) && self.accept(it)
+            });
+        } else {
+            while self.accept_a_neighbour() {
+                self.leap(None);
+            }
+        }
+    }
+
+    /// An intent about another rule would keep alive the parts that serve it.
+    fn weaker_intents(&self) -> Vec<Intent> {
+        match self.best.intent.rule().is_some_and(|it| Some(it) == self.failure.violation.rule) {
+            true => Vec::new(),
+            false => vec![Intent::WellFormed, Intent::Unstated],
+        }
+    }
+
+    /// Has the reference shrink the best case, and takes the furthest point that still fails.
+    fn leap(&mut self, record: Option<Record>) {
+        let mark = Mark::of(self);
+        let mut path = Vec::new();
+        let mut follow = |case: &Case| {
+            let keeps = !self.is_over() && mark.is_in(case, self.judge);
+            path.extend(keeps.then(|| case.clone()));
+            keeps
+        };
+        let start = record.map(|record| shrink::record(record, self.maker(), &mut follow));
+        shrink::case(start.unwrap_or_else(|| self.best.clone()), follow);
+
+        if self.judge.pace() == Pace::ProcessPerBatch {
+            let stride = path.len().div_ceil(BATCH).max(1);
+            self.accept_last(&Vec::from_iter(path.into_iter().rev().step_by(stride).rev()));
+        } else if let Some(last) = path.pop()
+            && !self.accept(&last)
+        {
+            let mut rest = &path[..];
+            while let Some(middle) = rest.get(rest.len() / 2) {
+                let half = rest.len() / 2;
+                rest = if self.accept(middle) { &rest[half + 1..] } else { &rest[..half] };
+            }
+        }
+    }
+
+    /// Tries the single edits of the best case, a batch at a time, until some keep the fault.
+    fn accept_a_neighbour(&mut self) -> bool {
+        let (mark, mut neighbours) = (Mark::of(self), Vec::new());
+        shrink::case(self.best.clone(), |case| {
+            neighbours
+                .extend((!self.is_over() && mark.is_in(case, self.judge)).then(|| case.clone()));
+            false
+        });
+        neighbours.chunks_mut(BATCH).any(|batch| {
+            batch.sort_by_cached_key(|case| usize::MAX - case::text::print(case).len());
+            self.accept_last(batch)
+        })
+    }
+}
+
+/// What the reference shows of a failing case, and is likely to show of any with the same fault.
+struct Mark {
+    failure: Failure,
+    intent: Option<Intent>,
+    /// Whether the failing case has what was expected in its trace, and the rule among its reasons.
+    shown: [bool; 2],
+}
+
+impl Mark {
+    fn of(search: &Search<'_, '_>) -> Mark {
+        let intent = search.weaker_intents().is_empty().then_some(search.best.intent);
+        let mut mark = Mark { failure: search.failure.clone(), intent, shown: [false; 2] };
+        mark.shown = search.judge.foresee(&search.best).map_or([false; 2], |it| mark.shown_by(&it));
+        mark
+    }
+
+    fn shown_by(&self, run: &Run) -> [bool; 2] {
+        let violation = &self.failure.violation;
+        let has_expected = |step: &StepTrace| {
+            let mut events = step.events.iter().map(|(_, event)| event.to_string());
+            step.outcome.to_string() == violation.expected
+                || events.any(|it| it == violation.expected)
+        };
+        let is_reason = |it: &Reason| {
+            Some(it.rule) == violation.rule && it.fault.is_some() == violation.reason.is_some()
+        };
+        [run.trace.steps.iter().any(has_expected), run.reasons.iter().any(is_reason)]
+    }
+
+    fn is_in(&self, case: &Case, judge: &Judge<'_>) -> bool {
+        let covers =
+            |shown: [bool; 2]| shown.iter().zip(self.shown).all(|(&has, must)| has || !must);
+        self.intent.is_none_or(|intent| intent == case.intent)
+            && judge.foresee(case).is_some_and(|run| covers(self.shown_by(&run)))
+    }
+}

@@ -1,0 +1,147 @@
+//! Turns steps into code, so that a JVM needs no privileges to take them.
+
+use crate::case::{Call, Case, ClassEntry, LoaderId, Request, Step, Storage};
+use crate::classfile::flags::{ABSTRACT, INTERFACE, PRIVATE, PUBLIC, STATIC, SUPER};
+use crate::classfile::model::{Class, Code, Const, Insn, Member, Source};
+use crate::classfile::{ClassFile, Op, Tag, Text, descriptor};
+
+/// The version of the classes that are added: the first that can call an interface's static method.
+pub(in crate::target) const MAJOR: u16 = 52;
+
+/// What a step's code may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    /// Reflection too.
+    Full,
+    /// Nothing but instructions and `System.out.println(String)`.
+    Bare,
+}
+
+/// Replaces each step that a plain program can take with a call of a public class, which stands in
+/// the package of the step's class. Linking and initializing become `new`, which does both.
+pub fn lower(original: &Case, tier: Tier) -> Case {
+    let mut case = original.clone();
+    case.loaders.iter_mut().for_each(|loader| loader.storage = Storage::Memory);
+    // Such a case can run no code.
+    if case.real_platform {
+        return case;
+    }
+    let mut lowering = Lowering { case, added: 0 };
+    let is_alone = original.loaders.is_empty();
+    let steps = original.steps.iter().map(|step| match step {
+        Step::Load(class) if is_alone => Step::Call(lowering.load(class)),
+        Step::Init(class) if is_alone && tier == Tier::Full => Step::Call(lowering.for_name(class)),
+        Step::Init(class) if is_alone => Step::Call(lowering.instantiate(class)),
+        Step::Link(class) => Step::Call(lowering.instantiate(class)),
+        Step::Call(call) => Step::Call(lowering.call(call)),
+        Step::Threads(calls) => Step::Threads(calls.iter().map(|it| lowering.call(it)).collect()),
+        other => other.clone(),
+    });
+    Case { steps: steps.collect(), ..lowering.case }
+}
+
+/// A public class with public static methods that take nothing, run some code and return.
+pub(in crate::target) fn runner(
+    name: &Text,
+    methods: impl IntoIterator<Item = (Text, Vec<Insn>)>,
+) -> Class {
+    let methods = methods.into_iter().map(|(name, mut code)| {
+        code.push(Insn::Op(Op::Return));
+        Member::new(PUBLIC | STATIC, name, "()V").with_code(Code::new(1, 0, code))
+    });
+    Class { methods: methods.collect(), ..Class::new(MAJOR, PUBLIC | SUPER, name) }
+}
+
+pub(in crate::target) fn invoke(
+    class: impl Into<Text>,
+    name: impl Into<Text>,
+    descriptor: &str,
+) -> Insn {
+    Insn::Const(Op::Invokestatic, Const::member(Tag::Methodref, class, name, descriptor))
+}
+
+struct Lowering {
+    case: Case,
+    added: usize,
+}
+
+impl Lowering {
+    fn load(&mut self, class: &Request) -> Call {
+        let array = Insn::Const(Op::Anewarray, Const::class(&class.name));
+        self.add_runner(class, vec![Insn::Op(Op::Iconst0), array])
+    }
+
+    fn for_name(&mut self, class: &Request) -> Call {
+        let dotted = class.name.iter().map(|&byte| if byte == b'/' { b'.' } else { byte });
+        let name = Insn::Const(Op::Ldc, Const::string(Vec::from_iter(dotted)));
+        let call = invoke("java/lang/Class", "forName", "(Ljava/lang/String;)Ljava/lang/Class;");
+        self.add_runner(class, vec![name, call])
+    }
+
+    fn instantiate(&mut self, class: &Request) -> Call {
+        if class.name.starts_with(b"[") {
+            return self.load(class);
+        }
+        let flags = self.flags(class);
+        let name = match flags & (ABSTRACT | INTERFACE) {
+            0 => class.name.clone(),
+            _ => self.add(class, "Heir", |name| {
+                let (heir, above) = (Class::new(MAJOR, SUPER, name), Const::class(&class.name));
+                match flags & INTERFACE {
+                    0 => Class { super_class: above, ..heir },
+                    _ => Class { interfaces: vec![above], ..heir },
+                }
+            }),
+        };
+        self.add_runner(class, vec![Insn::Const(Op::New, Const::Class(name))])
+    }
+
+    fn call(&mut self, Call { class, method }: &Call) -> Call {
+        for entry in self.case.classes.iter_mut().filter(|entry| entry.name == class.name) {
+            let Source::Model(model) = &mut entry.source else { continue };
+            let called = model
+                .methods
+                .iter_mut()
+                .filter(|it| it.name.text() == Some(method) && it.descriptor == Const::utf8("()V"));
+            called.filter(|it| it.flags & PRIVATE != 0).for_each(|it| it.flags ^= PRIVATE | PUBLIC);
+        }
+        let is_interface = self.flags(class) & INTERFACE != 0;
+        let tag = if is_interface { Tag::InterfaceMethodref } else { Tag::Methodref };
+        let method = Const::member(tag, &class.name, method, "()V");
+        self.add_runner(class, vec![Insn::Const(Op::Invokestatic, method)])
+    }
+
+    /// The flags of the file that a request most likely finds.
+    fn flags(&self, class: &Request) -> u16 {
+        let named = self.case.classes.iter().filter(|entry| entry.name == class.name);
+        let entry = named.min_by_key(|entry| !entry.loaders.contains(&class.loader));
+        entry.map_or(0, |entry| match &entry.source {
+            Source::Model(model) => model.flags,
+            Source::Bytes(bytes) => ClassFile::read(&bytes[..]).map_or(0, |file| file.flags),
+        })
+    }
+
+    fn add_runner(&mut self, beside: &Request, code: Vec<Insn>) -> Call {
+        let method = Text::literal("run");
+        let name = self.add(beside, "Step", |name| runner(name, [(method.clone(), code)]));
+        Call { class: Request { loader: beside.loader.max(LoaderId::APP), name }, method }
+    }
+
+    /// Adds a class where a request's loader finds it.
+    fn add(&mut self, beside: &Request, stem: &str, make: impl FnOnce(&Text) -> Class) -> Text {
+        self.added += 1;
+        let element = beside.name.starts_with(b"[").then(|| descriptor::mentioned(&beside.name));
+        let package = descriptor::package(element.flatten().unwrap_or(&beside.name));
+        let is_ours = self.case.classes.iter().any(|it| descriptor::package(&it.name) == package);
+        let simple = format!("{stem}${}", self.added);
+        let name = match is_ours && !package.is_empty() && !package.starts_with(b"java") {
+            true => Text::concat(&[package, b"/", simple.as_bytes()]),
+            false => simple.into(),
+        };
+        let mut imports = self.case.loader(beside.loader).into_iter().flat_map(|it| &it.imports);
+        let import = imports.find(|(package, _)| **package == *descriptor::package(&name));
+        let loader = import.map_or(beside.loader.max(LoaderId::APP), |(_, exporter)| *exporter);
+        self.case.classes.push(ClassEntry::new(loader, &name, make(&name)));
+        name
+    }
+}

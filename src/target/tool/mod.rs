@@ -1,0 +1,184 @@
+//! A bytecode tool, whose output must link and behave as its input does.
+
+mod parcel;
+mod rename;
+
+use std::fs;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::command::Options;
+use super::program::{self, Tier};
+use super::{Admission, Pace, Target, broken, linking_all};
+use crate::case::probe::{self, Probe};
+use crate::case::{Assembled, Case, End, Feature, LoaderId, Request, Step, Trace};
+use crate::classfile::flags::{NATIVE, PUBLIC, STATIC};
+use crate::classfile::model::{Member, Source};
+use crate::classpath::{ClassPath, Scope};
+use crate::rules::{Dialect, Phase};
+use crate::runtime::{self, Run};
+use parcel::Parcel;
+
+/// What no case for a tool needs: it is valid, has one loader, and looks nothing up by name.
+pub const WITHOUT: [Feature; 6] = [
+    Feature::FormatChecks,
+    Feature::Verifier,
+    Feature::Loaders,
+    Feature::Reflection,
+    Feature::Threads,
+    Feature::Unloading,
+];
+
+/// A command that reads the jar `{in}` and writes the jar or folder `{out}`.
+pub struct Tool {
+    options: Options,
+    runtime: Arc<ClassPath>,
+    host: Box<dyn Target>,
+}
+
+/// A case with the tool's class files, or why there are none.
+type Outcome = Result<Case, End>;
+
+impl Tool {
+    /// The output runs on `host`, and may use the classes of `runtime`.
+    pub fn new(options: Options, runtime: Arc<ClassPath>, host: Box<dyn Target>) -> Tool {
+        Tool { options, runtime, host }
+    }
+
+    /// Gives all the parcels to one run of the tool. If that fails, it divides them until it knows
+    /// which are to blame.
+    fn transform(&self, parcels: Vec<(&Parcel<'_>, &mut Outcome)>) -> io::Result<()> {
+        if parcels.is_empty() {
+            return Ok(());
+        }
+        let scratch = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
+        let (input, output) = (scratch.path().join("in.jar"), scratch.path().join("out.jar"));
+        fs::write(&input, jar(parcels.iter().map(|(parcel, _)| *parcel))?)?;
+        let values = [("{in}", &*input.to_string_lossy()), ("{out}", &*output.to_string_lossy())];
+        let ran = self.options.run(&values, self.options.timeout)?;
+        let classes = ClassPath::open(&[output.clone()], &[]);
+        let end = match (ran.end(output.exists(), &ran.stdout), classes) {
+            (End::Finished, Ok(classes)) => {
+                parcels.into_iter().for_each(|(parcel, it)| *it = self.unpack(parcel, &classes));
+                return Ok(());
+            }
+            (End::Finished, Err(error)) => End::Crashed(format!("its output: {}", error.problem)),
+            (end, _) => end,
+        };
+        let (messages, count) = (String::from_utf8_lossy(&ran.stderr), parcels.len());
+        let (mut suspects, mut others): (Vec<_>, Vec<_>) =
+            parcels.into_iter().partition(|(parcel, _)| parcel.is_mentioned(&messages));
+        if suspects.is_empty() || others.is_empty() {
+            suspects.append(&mut others);
+            others = suspects.split_off(count / 2);
+        }
+        match &mut others[..] {
+            [(_, only)] if count == 1 => **only = Err(end),
+            _ => self.transform(suspects).and_then(|()| self.transform(others))?,
+        }
+        Ok(())
+    }
+
+    /// Takes a case's classes from the output, and has the reference link them.
+    fn unpack(&self, parcel: &Parcel<'_>, output: &ClassPath) -> Outcome {
+        let scope = Scope::of(self.dialect().release);
+        if output.find(&parcel.entry, scope).is_none() {
+            return Err(End::Crashed(
+                "its output lacks a class of the package classcheck, which it must keep as it is"
+                    .into(),
+            ));
+        }
+        let find =
+            |name: &[u8]| output.find(name, scope).or_else(|| self.runtime.find(name, scope));
+        let case = parcel.case(parcel.closure(|name| find(name)?.read().ok()));
+        let mut linking = linking_all(&case).unwrap_or_default();
+        linking
+            .steps
+            .retain(|it| matches!(it, Step::Link(it) if output.find(&it.name, scope).is_some()));
+        let run =
+            linking.assemble().map(|it| runtime::run(&it, self.dialect())).unwrap_or_default();
+        match broken(&run).next() {
+            Some(fault) => Err(End::BrokenOutput(fault.rule, fault.to_string())),
+            None => Ok(case),
+        }
+    }
+}
+
+/// The tool's input. The probe's methods are native, so that no tool can reason its calls away.
+fn jar<'a>(parcels: impl Iterator<Item = &'a Parcel<'a>>) -> io::Result<Vec<u8>> {
+    let mut probe = program::runner(&probe::CLASS.into(), []);
+    probe.methods.extend(Probe::ALL.iter().map(|method| {
+        let (name, descriptor) = method.signature();
+        Member::new(PUBLIC | STATIC | NATIVE, name, descriptor)
+    }));
+    let probe = (probe::CLASS.into(), Source::from(probe).to_bytes().map_err(io::Error::other)?);
+    let mut files = Vec::from_iter(parcels.flat_map(|parcel| &parcel.files));
+    files.push(&probe);
+    let paths = Vec::from_iter(files.iter().map(|(name, _)| format!("{name}.class")));
+    program::jar(paths.iter().zip(files).map(|(path, (_, bytes))| (&**path, &**bytes)))
+}
+
+impl Target for Tool {
+    fn dialect(&self) -> Dialect {
+        self.host.dialect()
+    }
+
+    /// A tool may assume that its input links, and need not keep when a class is loaded.
+    fn admit(&self, case: &Assembled<'_>, _: &Run) -> Admission {
+        let object = Request { loader: LoaderId::APP, name: "java/lang/Object".into() };
+        let steps = case.case.steps.iter().map(|step| match step {
+            Step::Load(_) | Step::Link(_) => Step::Load(object.clone()),
+            other => other.clone(),
+        });
+        let lowered =
+            program::lower(&Case { steps: steps.collect(), ..case.case.clone() }, Tier::Bare);
+        let Some(mut whole) = linking_all(&lowered).filter(|_| program::is_plain(&lowered)) else {
+            return Admission::Skipped("needs loaders".into());
+        };
+        whole.steps.extend_from_slice(&lowered.steps);
+        let run = whole.assemble().map(|it| runtime::run(&it, self.dialect().strict()));
+        let is_linkage = |rule: crate::rules::Rule| {
+            rule.phase() != Phase::Initialization && !rule.id().starts_with("exec.")
+        };
+        match run.is_ok_and(|run| !broken(&run).any(|fault| is_linkage(fault.rule))) {
+            true => Admission::Lowered(lowered),
+            false => Admission::Skipped("does not link".into()),
+        }
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::ProcessPerBatch
+    }
+
+    fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
+        super::run_alone(self, case)
+    }
+
+    fn run_all(
+        &mut self,
+        cases: &[&Assembled<'_>],
+        each: &mut dyn FnMut(Trace) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        let dialect = self.dialect().strict();
+        let parcels = Vec::from_iter((0..).zip(cases).map(|(at, it)| Parcel::new(it, at, dialect)));
+        let unpacked = End::Inconclusive("the case depends on the names of its classes".into());
+        let mut outcomes = vec![Err(unpacked); cases.len()];
+        let packed =
+            parcels.iter().zip(&mut outcomes).filter_map(|(it, to)| Some((it.as_ref()?, to)));
+        self.transform(packed.collect())?;
+        for (parcel, outcome) in parcels.iter().zip(outcomes) {
+            let trace = match (outcome, parcel) {
+                (Ok(case), Some(parcel)) => {
+                    let trace = self.host.run(&case.assemble().map_err(io::Error::other)?)?;
+                    parcel.restore(trace, &case)
+                }
+                (outcome, _) => outcome.err().unwrap_or_default().into(),
+            };
+            if each(trace).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
