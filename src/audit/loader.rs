@@ -144,8 +144,8 @@ impl<'a, 'b> Loader<'a, 'b> {
     fn load<'n>(&self, node: &'n Arc<Node<'a>>) -> &'n Loaded {
         if node.loaded.get().is_none() {
             let unloaded = |node: &Node<'a>| {
-                let supertypes = self.supertypes(node).iter().map(|name| self.find_for(node, name));
-                supertypes.filter(|supertype| supertype.loaded.get().is_none()).collect()
+                self.find_supertypes(node);
+                node.supertypes().filter(|supertype| supertype.loaded.get().is_none()).collect()
             };
             top_down(node, unloaded, |nodes| {
                 // The whole cycle is marked before any of it is loaded, so a thread that comes
@@ -160,18 +160,19 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     /// Parses a class. If that ends its loading, it has no supertypes.
-    fn supertypes<'n>(&self, node: &'n Node) -> &'n [Text] {
+    fn find_supertypes(&self, node: &Node<'a>) {
         node.supertypes.get_or_init(|| match self.parse(node) {
             Ok(parsed) => {
-                let names = parsed.supertypes().map(Text::from).collect();
+                let supertypes = parsed.supertypes().map(|name| self.find_for(node, name));
+                let supertypes = supertypes.map(|it| Arc::downgrade(&it)).collect();
                 node.keep(File::Parsed(parsed.into()));
-                names
+                supertypes
             }
             Err(loaded) => {
                 node.loaded.get_or_init(|| loaded);
                 Box::default()
             }
-        })
+        });
     }
 
     fn parse(&self, node: &Node) -> Result<Parsed<'static>, Loaded> {
@@ -254,11 +255,10 @@ impl<'a, 'b> Loader<'a, 'b> {
         node.linked.wait()
     }
 
-    fn linked_first(&self, node: &Node) -> impl Iterator<Item = Arc<Node<'a>>> {
-        let class = node.definition().into_iter();
-        let supertypes = class.flat_map(|class| class.superclass.iter().chain(&class.interfaces));
-        let supertypes = supertypes.map(|it| self.find(&it.name));
-        supertypes.filter(|it| matches!(it.source, Source::Entry(_) | Source::Bytes(_)))
+    fn linked_first(&self, node: &Node<'a>) -> impl Iterator<Item = Arc<Node<'a>>> {
+        node.supertypes().filter(|it| {
+            matches!(it.source, Source::Entry(_) | Source::Bytes(_)) && it.definition().is_some()
+        })
     }
 
     /// Verifies a class whose supertypes are linked, and lets go of its file.
@@ -310,6 +310,10 @@ impl Environment for Needs<'_, '_> {
         let loaded = self.loader.load(&needed);
         self.doubt = self.doubt.take().or_else(|| loaded.doubt.clone());
         loaded.class.clone()
+    }
+
+    fn resolves(&self) -> bool {
+        self.loader.audit.resolve
     }
 
     fn exports(&mut self, class: &Definition, to: Origin) -> bool {

@@ -23,7 +23,7 @@ mod pattern;
 mod references;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -131,6 +131,8 @@ pub struct Audit<'a> {
     resolve: bool,
     dialect: Dialect,
     platform_classes: Table<'a>,
+    /// What earlier runs have loaded. It goes with the audit, which a process need not wait for.
+    loaded: Mutex<Vec<Table<'a>>>,
 }
 
 impl<'a> Audit<'a> {
@@ -152,6 +154,7 @@ impl<'a> Audit<'a> {
             resolve,
             dialect,
             platform_classes: Table::default(),
+            loaded: Mutex::default(),
         }
     }
 
@@ -187,6 +190,7 @@ impl<'a> Audit<'a> {
                 }
             });
         }
+        node::lock(&self.loaded).extend(loaders.into_values().map(|loader| loader.classes));
         verdicts
     }
 

@@ -5,10 +5,10 @@
 //! waits only for those, so threads cannot deadlock.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use super::Doubt;
 use crate::classfile::Text;
@@ -19,8 +19,8 @@ pub(super) struct Node<'a> {
     pub name: Text,
     pub source: Source<'a>,
     pub origin: Origin,
-    /// The names of its direct supertypes, once it is parsed.
-    pub supertypes: OnceLock<Box<[Text]>>,
+    /// Its direct supertypes, once it is parsed. Their tables keep them.
+    pub supertypes: OnceLock<Box<[Weak<Node<'a>>]>>,
     /// The least name among the classes with which it shares a cycle of supertypes.
     pub cycle: OnceLock<Text>,
     pub loaded: OnceLock<Loaded>,
@@ -58,7 +58,7 @@ pub(super) struct Linked {
     pub doubt: Option<Arc<Doubt>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -87,6 +87,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn supertypes(&self) -> impl Iterator<Item = Arc<Node<'a>>> {
+        self.supertypes.get().into_iter().flatten().filter_map(Weak::upgrade)
+    }
+
     pub fn definition(&self) -> Option<&Arc<Definition>> {
         self.loaded.get()?.class.as_ref().ok()?.as_ref()
     }
@@ -112,25 +116,36 @@ impl Loaded {
 
 /// Nodes by name, in shards so that threads seldom meet.
 #[derive(Default)]
-pub(super) struct Table<'a>([Mutex<Shard<'a>>; 32]);
+pub(super) struct Table<'a> {
+    shards: [Mutex<Shard<'a>>; 32],
+    hasher: RandomState,
+}
 
-type Shard<'a> = HashMap<Text, Arc<Node<'a>>>;
+#[derive(Default)]
+struct Shard<'a> {
+    nodes: Vec<Arc<Node<'a>>>,
+    /// The place of each node, with its hash so that growing reads no names.
+    places: HashTable<(u64, usize)>,
+}
 
 impl<'a> Table<'a> {
     /// The class files of the class path that have been asked for, in no particular order.
     pub fn entries(&self) -> Vec<Arc<Entry>> {
         let of_shard = |shard| {
-            Vec::from_iter(lock::<Shard>(shard).values().flat_map(|it| it.entry().cloned()))
+            Vec::from_iter(lock::<Shard>(shard).nodes.iter().flat_map(|it| it.entry().cloned()))
         };
-        self.0.iter().flat_map(of_shard).collect()
+        self.shards.iter().flat_map(of_shard).collect()
     }
 
     pub fn get(&self, name: &[u8], make: impl FnOnce() -> Arc<Node<'a>>) -> Arc<Node<'a>> {
-        let mut shard = lock(&self.0[FixedState::default().hash_one(name) as usize % self.0.len()]);
-        shard.get(name).cloned().unwrap_or_else(|| {
-            let node = make();
-            shard.insert(node.name.clone(), node.clone());
-            node
-        })
+        let hash = self.hasher.hash_one(name);
+        let Shard { nodes, places } =
+            &mut *lock(&self.shards[(hash >> 32) as usize % self.shards.len()]);
+        let place = places.entry(hash, |it| it.0 == hash && *nodes[it.1].name == *name, |it| it.0);
+        let place = place.or_insert_with(|| {
+            nodes.push(make());
+            (hash, nodes.len() - 1)
+        });
+        nodes[place.get().1].clone()
     }
 }

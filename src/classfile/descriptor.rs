@@ -11,25 +11,34 @@ pub fn parameters(descriptor: &[u8]) -> Parameters<'_> {
 
 impl<'a> Parameters<'a> {
     /// The return descriptor, `V` for void.
+    #[inline]
     pub fn result(mut self) -> &'a [u8] {
         self.by_ref().for_each(drop);
         self.0.get(1..).unwrap_or_default()
+    }
+
+    /// The next parameter, given a way to find the first semicolon.
+    #[inline(always)]
+    pub(crate) fn next_by(
+        &mut self,
+        semicolon: impl Fn(&[u8]) -> Option<usize>,
+    ) -> Option<&'a [u8]> {
+        let element = dimensions(self.0);
+        let last = match self.0.get(element)? {
+            b')' => return None,
+            b'L' => semicolon(self.0)?,
+            _ => element,
+        };
+        self.0.split_off(..=last)
     }
 }
 
 impl<'a> Iterator for Parameters<'a> {
     type Item = &'a [u8];
 
+    #[inline]
     fn next(&mut self) -> Option<&'a [u8]> {
-        let element = dimensions(self.0);
-        let last = match self.0.get(element)? {
-            b')' => return None,
-            b'L' => memchr::memchr(b';', self.0)?,
-            _ => element,
-        };
-        let (parameter, rest) = self.0.split_at(last + 1);
-        self.0 = rest;
-        Some(parameter)
+        self.next_by(|text| memchr::memchr(b';', text))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Decoding instructions in place.
 
-use super::{Cursor, Op, Operands, ReadError};
+use super::{Code, Cursor, Op, Operands, ReadError};
 
 /// One decoded instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,82 +81,96 @@ impl Encoding {
     }
 }
 
-static ENCODINGS: [Encoding; Op::ALL.len()] = {
-    let mut table = [Encoding::of(Operands::None); Op::ALL.len()];
+/// By the byte, so that finding the next instruction waits for one look-up only.
+static ENCODINGS: [(Op, Encoding); 256] = {
+    let mut table = [(Op::Wide, Encoding::of(Operands::Wide)); 256];
     let mut at = 0;
-    while at < table.len() {
-        table[at] = Encoding::of(Op::ALL[at].operands());
+    while at < Op::ALL.len() {
+        table[at] = (Op::ALL[at], Encoding::of(Op::ALL[at].operands()));
         at += 1;
     }
     table
 };
 
+impl Code<'_> {
+    /// Decodes the instruction at `offset`.
+    #[inline(always)]
+    pub fn decode(&self, offset: u32) -> Result<Instruction, DecodeError> {
+        Instruction::decode_in(self.onward, self.code.len(), offset)
+    }
+}
+
 impl Instruction {
     /// Decodes the instruction at `offset`.
     #[inline(always)]
     pub fn decode(code: &[u8], offset: u32) -> Result<Instruction, DecodeError> {
-        let mut bytes = Cursor::new(code.get(offset as usize..).unwrap_or_default());
-        let byte = bytes.u1()?;
-        let op = Op::from_byte(byte).ok_or(DecodeError::Opcode(byte))?;
-        match ENCODINGS[op as usize] {
-            Encoding { length: 0, .. } => Instruction::irregular(op, offset, bytes),
-            encoding => Instruction::unpack(op, offset, encoding, bytes),
+        Instruction::decode_in(code, code.len(), offset)
+    }
+
+    /// The code is the first `length` bytes. More after it spare the last instructions a detour.
+    #[inline(always)]
+    fn decode_in(bytes: &[u8], length: usize, offset: u32) -> Result<Instruction, DecodeError> {
+        let at = offset as usize;
+        if let Some(&[byte, a, b, c, d]) = bytes.get(at..at + 5) {
+            let (op, encoding) = ENCODINGS[usize::from(byte)];
+            if encoding.length != 0 && at + usize::from(encoding.length) <= length {
+                return Ok(Instruction::unpack(
+                    op,
+                    offset,
+                    encoding,
+                    u32::from_be_bytes([a, b, c, d]),
+                ));
+            }
         }
+        // Taken apart, so that the usual result does not pass through memory with this one.
+        let Instruction { next, op, wide, index, value, .. } =
+            Instruction::irregular(bytes.get(at..length).unwrap_or_default(), offset)?;
+        Ok(Instruction { offset, next, op, wide, index, value })
     }
 
     #[inline(always)]
-    fn unpack(
-        op: Op,
-        offset: u32,
-        encoding: Encoding,
-        bytes: Cursor,
-    ) -> Result<Instruction, DecodeError> {
-        let word = match { bytes }.u4() {
-            Ok(word) => word,
-            Err(_) if bytes.rest().len() + 1 < encoding.length.into() => {
-                return Err(DecodeError::Truncated);
-            }
-            Err(_) => bytes
-                .rest()
-                .iter()
-                .zip([24, 16, 8])
-                .map(|(&byte, shift)| u32::from(byte) << shift)
-                .sum(),
-        };
+    fn unpack(op: Op, offset: u32, encoding: Encoding, word: u32) -> Instruction {
         let shifted = u64::from(word) << (8 * encoding.index_bytes);
         let unused = 32 - 8 * encoding.value_bytes;
         let value =
             if encoding.signed { i64::from(shifted as i32) } else { i64::from(shifted as u32) };
-        Ok(Instruction {
+        Instruction {
             offset,
             next: offset + u32::from(encoding.length),
             op,
             wide: false,
             index: (shifted >> 32) as u16 | u16::from(encoding.implicit),
             value: (value >> unused) as i32,
-        })
+        }
     }
 
-    /// A switch, or an instruction under `wide`.
-    #[inline(always)]
-    fn irregular(op: Op, offset: u32, mut bytes: Cursor) -> Result<Instruction, DecodeError> {
-        if op != Op::Wide {
-            let before = bytes.rest().len();
-            let value = Switch::read(op, offset, &mut bytes)?.default;
-            let next = offset + 1 + (before - bytes.rest().len()) as u32;
-            return Ok(Instruction { offset, next, op, wide: false, index: 0, value });
-        }
+    /// A switch, an instruction under `wide`, one at the end of the bytes, or none.
+    #[cold]
+    fn irregular(bytes: &[u8], offset: u32) -> Result<Instruction, DecodeError> {
+        let (length, mut bytes) = (bytes.len(), Cursor::new(bytes));
         let byte = bytes.u1()?;
-        let (op, encoding) = match Op::from_byte(byte).map(|op| (op, op.operands())) {
-            Some((op, Operands::Local)) => (op, Encoding::new(2, 0, false)),
-            Some((op, Operands::Increment)) => (op, Encoding::new(2, 2, true)),
-            _ => return Err(DecodeError::Wide(byte)),
+        let op = Op::from_byte(byte).ok_or(DecodeError::Opcode(byte))?;
+        let wide = op == Op::Wide;
+        let (op, encoding) = match op {
+            Op::Tableswitch | Op::Lookupswitch => {
+                let value = Switch::read(op, offset, &mut bytes)?.default;
+                let next = offset + (length - bytes.rest().len()) as u32;
+                return Ok(Instruction { offset, next, op, wide, index: 0, value });
+            }
+            Op::Wide => {
+                let byte = bytes.u1()?;
+                match Op::from_byte(byte).map(|op| (op, op.operands())) {
+                    Some((op, Operands::Local)) => (op, Encoding::new(2, 0, false)),
+                    Some((op, Operands::Increment)) => (op, Encoding::new(2, 2, true)),
+                    _ => return Err(DecodeError::Wide(byte)),
+                }
+            }
+            _ => ENCODINGS[usize::from(byte)],
         };
-        Ok(Instruction {
-            offset,
-            wide: true,
-            ..Instruction::unpack(op, offset + 1, encoding, bytes)?
-        })
+        let word = { bytes }.u4().unwrap_or_else(|_| bytes.last_word());
+        bytes.take(usize::from(encoding.length) - 1)?;
+        let unpacked = Instruction::unpack(op, offset + u32::from(wide), encoding, word);
+        Ok(Instruction { offset, wide, ..unpacked })
     }
 
     /// The table of a `tableswitch` or `lookupswitch` that was decoded from `code`.

@@ -3,6 +3,7 @@
 //! [`ClassFile`] reads bytes in place. [`model::Class`] can say anything that bytes can, however
 //! malformed, and is what the generator builds and the text form spells.
 
+mod block;
 pub mod descriptor;
 pub mod flags;
 mod instruction;
@@ -16,6 +17,7 @@ pub mod text;
 mod utf8;
 mod write;
 
+pub(crate) use block::Block;
 pub use instruction::{DecodeError, Instruction, Instructions, Switch};
 pub use opcode::{Effect, Op, Operands};
 pub use pool::{Constant, MemberRef, Tag};

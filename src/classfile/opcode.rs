@@ -99,8 +99,8 @@ macro_rules! opcodes {
         }
 
         static MNEMONICS: &[&str] = &[$($mnemonic),*];
-        static OPERANDS: [Operands; Op::ALL.len()] = [$(Operands::$operands $(($n))?),*];
-        static EFFECTS: [Effect; Op::ALL.len()] = [$(Effect::parse($effect)),*];
+        const OPERANDS: &[Operands; Op::ALL.len()] = &[$(Operands::$operands $(($n))?),*];
+        const EFFECTS: &[Effect; Op::ALL.len()] = &[$(Effect::parse($effect)),*];
     };
 }
 

@@ -1,5 +1,7 @@
 //! The constant pool of a [`ClassFile`] (JVMS 4.4), decoded on demand.
 
+use std::hint::select_unpredictable;
+
 use super::{ClassFile, Cursor, ReadError};
 
 macro_rules! tags {
@@ -27,7 +29,7 @@ macro_rules! tags {
 
             /// How many bytes follow the tag, not counting the text of a Utf8.
             #[inline]
-            pub(super) fn size(self) -> usize {
+            fn size(self) -> usize {
                 match self {$(Tag::$name => $size,)*}
             }
 
@@ -100,32 +102,58 @@ pub enum Constant<'a> {
 }
 
 impl<'a> Constant<'a> {
-    #[inline(always)]
     pub(crate) fn read(tag: Tag, bytes: &mut Cursor<'a>) -> Result<Constant<'a>, ReadError> {
-        Ok(match tag {
-            Tag::Utf8 => Constant::Utf8(bytes.table(1)?),
-            Tag::Integer => Constant::Integer(bytes.u4()? as i32),
-            Tag::Float => Constant::Float(bytes.u4()?),
-            Tag::Long => Constant::Long(i64::from_be_bytes(bytes.array()?)),
-            Tag::Double => Constant::Double(u64::from_be_bytes(bytes.array()?)),
-            Tag::Class | Tag::String | Tag::MethodType | Tag::Module | Tag::Package => {
-                Constant::Named(tag, bytes.u2()?)
-            }
-            Tag::Fieldref | Tag::Methodref | Tag::InterfaceMethodref => {
-                Constant::Member(tag, bytes.u2()?, bytes.u2()?)
-            }
-            Tag::NameAndType => Constant::NameAndType(bytes.u2()?, bytes.u2()?),
-            Tag::MethodHandle => Constant::MethodHandle(bytes.u1()?, bytes.u2()?),
-            Tag::Dynamic | Tag::InvokeDynamic => Constant::Dynamic(tag, bytes.u2()?, bytes.u2()?),
-        })
+        let contents = bytes.rest();
+        Slot::read(tag, 0, bytes)?.constant(tag, contents).ok_or(ReadError::Truncated)
     }
 }
 
-/// Where an entry's contents start. Index 0 and the second half of a long or double have no tag.
+/// One index of the pool. Index 0 and the second half of a long or double have no tag.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot {
-    pub tag: Option<Tag>,
-    pub at: u32,
+    tag: Option<Tag>,
+    /// The first four bytes of the contents, which for most kinds are all that there is to read.
+    word: u32,
+    /// Where the contents start.
+    at: u32,
+}
+
+impl Slot {
+    /// Reads past an entry's contents, with no branch on its kind.
+    #[inline(always)]
+    pub fn read(tag: Tag, at: u32, bytes: &mut Cursor) -> Result<Slot, ReadError> {
+        let word = match { *bytes }.u4() {
+            Ok(word) => word,
+            Err(_) => bytes.last_word(),
+        };
+        let text = select_unpredictable(tag == Tag::Utf8, word >> 16, 0);
+        bytes.take(tag.size() + text as usize)?;
+        Ok(Slot { tag: Some(tag), word, at })
+    }
+
+    #[inline(always)]
+    fn constant(self, tag: Tag, file: &[u8]) -> Option<Constant<'_>> {
+        let (at, first, second) = (self.at as usize, (self.word >> 16) as u16, self.word as u16);
+        let wide = || file.get(at..)?.first_chunk().copied();
+        Some(match tag {
+            Tag::Utf8 => Constant::Utf8(file.get(at + 2..at + 2 + usize::from(first))?),
+            Tag::Integer => Constant::Integer(self.word as i32),
+            Tag::Float => Constant::Float(self.word),
+            Tag::Long => Constant::Long(i64::from_be_bytes(wide()?)),
+            Tag::Double => Constant::Double(u64::from_be_bytes(wide()?)),
+            Tag::Class | Tag::String | Tag::MethodType | Tag::Module | Tag::Package => {
+                Constant::Named(tag, first)
+            }
+            Tag::Fieldref | Tag::Methodref | Tag::InterfaceMethodref => {
+                Constant::Member(tag, first, second)
+            }
+            Tag::NameAndType => Constant::NameAndType(first, second),
+            Tag::MethodHandle => {
+                Constant::MethodHandle((self.word >> 24) as u8, (self.word >> 8) as u16)
+            }
+            Tag::Dynamic | Tag::InvokeDynamic => Constant::Dynamic(tag, first, second),
+        })
+    }
 }
 
 /// A field or method reference, with its indexes followed.
@@ -162,14 +190,27 @@ impl ClassFile<'_> {
         self.constant_of(self.tag(index)?, index)
     }
 
+    /// The entry at `index`, if it is of this kind.
     #[inline(always)]
-    fn constant_of(&self, tag: Tag, index: u16) -> Option<Constant<'_>> {
+    pub(crate) fn constant_of(&self, tag: Tag, index: u16) -> Option<Constant<'_>> {
         let slot = self.pool.get(usize::from(index)).filter(|slot| slot.tag == Some(tag))?;
-        Constant::read(tag, &mut self.cursor(slot.at)).ok()
+        slot.constant(tag, self.bytes())
+    }
+
+    /// The two indexes in an entry that is known to have two, whatever its kind.
+    #[inline(always)]
+    pub(crate) fn indexes(&self, index: u16) -> (u16, u16) {
+        let word = self.pool.get(usize::from(index)).map_or(0, |slot| slot.word);
+        ((word >> 16) as u16, word as u16)
+    }
+
+    /// The tag of each index, as a byte; 0 where there is none.
+    pub(crate) fn tags(&self) -> impl ExactSizeIterator<Item = u8> {
+        self.pool.iter().map(|slot| slot.tag.map_or(0, |tag| tag as u8))
     }
 
     /// The bytes of a Utf8 entry.
-    #[inline]
+    #[inline(always)]
     pub fn utf8(&self, index: u16) -> Option<&[u8]> {
         match self.constant_of(Tag::Utf8, index)? {
             Constant::Utf8(bytes) => Some(bytes),

@@ -104,6 +104,12 @@ impl<'a> Cursor<'a> {
         self.array().map(u32::from_be_bytes)
     }
 
+    /// The fewer than four bytes that are left, as the start of a `u4`.
+    #[cold]
+    pub(super) fn last_word(self) -> u32 {
+        self.0.iter().zip([24, 16, 8]).map(|(&byte, shift)| u32::from(byte) << shift).sum()
+    }
+
     /// Reads a `u2` count, then that many entries of `width` bytes.
     #[inline]
     pub fn table(&mut self, width: usize) -> Result<&'a [u8], ReadError> {
@@ -199,7 +205,8 @@ pub struct Code<'a> {
     pub code: &'a [u8],
     /// The attributes of the code.
     pub attributes: Attributes<'a>,
-    handlers: Cursor<'a>,
+    /// The code array and what follows it, the exception table first.
+    pub(super) onward: &'a [u8],
 }
 
 impl<'a> Code<'a> {
@@ -211,16 +218,17 @@ impl<'a> Code<'a> {
             true => (bytes.u1()?.into(), bytes.u1()?.into(), bytes.u2()?.into()),
             false => (bytes.u2()?, bytes.u2()?, bytes.u4()?),
         };
+        let onward = bytes.rest();
         let code = bytes.take(length as usize)?;
-        let handlers = *bytes;
         bytes.table(8)?;
-        Ok(Code { max_stack, max_locals, code, handlers, attributes: bytes.attributes()? })
+        Ok(Code { max_stack, max_locals, code, onward, attributes: bytes.attributes()? })
     }
 
     /// The exception table.
     #[inline]
     pub fn handlers(&self) -> impl Iterator<Item = Handler> + Clone + use<'a> {
-        let rows = { self.handlers }.rows().into_iter().flatten();
+        let rows = Cursor::new(self.onward.get(self.code.len()..).unwrap_or_default()).rows();
+        let rows = rows.into_iter().flatten();
         rows.map(|[start, end, target, catch_type]| Handler { start, end, target, catch_type })
     }
 }
@@ -272,9 +280,7 @@ impl<'a> ClassFile<'a> {
         while pool.len() < usize::from(count) {
             let (index, byte) = (pool.len() as u16, input.u1()?);
             let tag = Tag::from_byte(byte).ok_or(ReadError::Tag(index, byte))?;
-            pool.push(Slot { tag: Some(tag), at: position(&input) });
-            let first = usize::from({ input }.u2()?);
-            input.take(tag.size() + if tag == Tag::Utf8 { first } else { 0 })?;
+            pool.push(Slot::read(tag, position(&input), &mut input)?);
             if matches!(tag, Tag::Long | Tag::Double) {
                 if index + 1 == count {
                     return Err(ReadError::WideEntry(index));
@@ -356,6 +362,7 @@ impl<'a> ClassFile<'a> {
     }
 
     /// The bytes that were read.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -21,7 +21,7 @@ impl Text {
 
     /// Encodes a string.
     pub fn encode(text: &str) -> Text {
-        if text.bytes().all(|byte| (1..0xf0).contains(&byte)) {
+        if text.bytes().fold(true, |plain, byte| plain & (1..0xf0).contains(&byte)) {
             Text::from(text.as_bytes())
         } else {
             Text::from_units(text.encode_utf16())
@@ -61,6 +61,7 @@ impl Text {
 impl Deref for Text {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         self.0.as_slice()
     }

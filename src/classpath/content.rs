@@ -1,5 +1,6 @@
 //! Where an entry's bytes lie, and how to get them.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -162,18 +163,26 @@ impl Zipped {
     fn read(&self) -> Result<Vec<u8>, Problem> {
         /// Deflate cannot do better, so a larger size is a lie and gets no memory.
         const BEST_RATIO: u64 = 1032;
+        /// Room for the longest match, without which the decompressor leaves its fast loop early.
+        const SLACK: usize = 320;
         let data = self.data()?;
         self.archive.passed(self.header as usize..data.end);
         let data = &self.archive[data];
         if !self.deflated {
             return class_size(self.compressed_size).map(|_| data.to_vec());
         }
-        let mut bytes = vec![0; self.size.min(self.compressed_size * BEST_RATIO) as usize];
-        match Decompressor::new().deflate_decompress(data, &mut bytes) {
-            Ok(size) if size as u64 == self.size => Ok(bytes),
-            _ => Err(Problem::Damaged),
+        let size = self.size.min(self.compressed_size * BEST_RATIO) as usize;
+        let mut bytes = vec![0; size + SLACK];
+        match DECOMPRESSOR.with_borrow_mut(|it| it.deflate_decompress(data, &mut bytes)) {
+            Ok(size) if size as u64 == self.size => bytes.truncate(size),
+            _ => return Err(Problem::Damaged),
         }
+        Ok(bytes)
     }
+}
+
+thread_local! {
+    static DECOMPRESSOR: RefCell<Decompressor> = RefCell::default();
 }
 
 /// The entries of a zip archive whose names are `wanted`, repeated ones included.

@@ -1,10 +1,12 @@
 //! Lists the classes of one input or class path element, whatever its layout.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use foldhash::fast::RandomState;
 use walkdir::WalkDir;
 
 use super::content::{Content, Files, Region, unzip};
@@ -23,7 +25,9 @@ const ARCHIVE_EXTENSIONS: [&str; 4] = ["jar", "war", "ear", "jmod"];
 
 /// An input, or an archive of the class path.
 pub(super) struct Element {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Arc<Entry>>,
+    /// The hash of each entry's name, taken here while elements are opened side by side.
+    pub hashes: Vec<u32>,
     /// Its manifest's `Class-Path`, until that has been followed.
     pub implied: Option<Vec<PathBuf>>,
     /// The directory in which a lone class's package starts.
@@ -47,6 +51,7 @@ impl Element {
     pub fn open(path: &Path, deep: bool) -> Result<Element, Problem> {
         let mut element = Element {
             entries: Vec::new(),
+            hashes: Vec::new(),
             implied: Some(Vec::new()),
             root: None,
             path: path.into(),
@@ -75,7 +80,7 @@ impl Element {
 
     /// Gives the element its place in the order of search.
     pub fn number(&mut self, number: usize) {
-        for Entry { container, .. } in &mut self.entries {
+        for Entry { container, .. } in self.entries.iter_mut().filter_map(Arc::get_mut) {
             container.position.element = number;
             container.application.iter_mut().for_each(|war| war.element = number);
         }
@@ -140,8 +145,9 @@ impl Element {
             }
         }
         let classes = &mut self.entries[first..];
-        let system = system || classes.iter().any(|class| &class.name[..] == OBJECT);
-        classes.iter_mut().for_each(|class| class.system = system);
+        if system || classes.iter().any(|class| &class.name[..] == OBJECT) {
+            classes.iter_mut().filter_map(Arc::get_mut).for_each(|class| class.system = true);
+        }
 
         for (path, content) in archives {
             self.inflate(content.inflated_size())?;
@@ -186,8 +192,15 @@ impl Element {
         content: Content,
     ) {
         let (input, path) = (self.path.clone(), path.into());
-        self.entries.push(Entry { input, path, name, system: false, copy_for, container, content });
+        let entry = Entry { input, path, name, system: false, copy_for, container, content };
+        self.hashes.push(hash(&entry.name));
+        self.entries.push(Arc::new(entry));
     }
+}
+
+pub(super) fn hash(name: &[u8]) -> u32 {
+    static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+    HASHER.hash_one(name) as u32
 }
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {

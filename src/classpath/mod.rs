@@ -143,7 +143,7 @@ impl Entry {
 
     /// Whether it declares a module, and so is not loaded as a class.
     pub fn is_module(&self) -> bool {
-        self.name.rsplit(|&byte| byte == b'/').next() == Some(b"module-info")
+        matches!(self.name.strip_suffix(b"module-info"), Some([] | [.., b'/']))
     }
 }
 

@@ -120,12 +120,15 @@ impl Platform {
 
     fn of_image(library: &Path) -> Result<Platform, Problem> {
         let image = Image::new(Region::map(library)?)?;
-        let mut directories = HashSet::default();
+        let mut directories = Vec::new();
         for class in image.classes() {
-            directories.insert(class.map(|class| (class.module, class.parent))?);
+            let directory = class.map(|class| (class.module, class.parent))?;
+            if directories.last() != Some(&directory) {
+                directories.push(directory);
+            }
         }
-        let mut directories = Vec::from_iter(directories);
         directories.sort_unstable();
+        directories.dedup();
         let (mut packages, mut modules) = (HashMap::default(), Vec::new());
         for directories in directories.chunk_by(|a, b| a.0 == b.0) {
             let declaration = image.find_class(image.string(directories[0].0), b"module-info");

@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use hashbrown::HashTable;
 use rayon::prelude::*;
 
 use super::content::Content;
-use super::element::{Element, has_extension};
+use super::element::{Element, has_extension, hash};
 use super::{Container, Entry, Error, Position, Problem};
 use crate::classfile::Text;
 use crate::rules::Release;
@@ -20,9 +21,9 @@ pub struct ClassPath {
     entries: Vec<Arc<Entry>>,
     /// How many of the entries are those of the inputs.
     input_entries: usize,
-    /// The last entry of each name, and for each entry the namesake before it.
-    last: HashMap<Text, usize>,
-    earlier: Vec<Option<usize>>,
+    /// The hash of a name and the last entry that has it, and for each entry the one before it.
+    last: HashTable<(u32, u32)>,
+    earlier: Vec<Option<u32>>,
     /// These are asked for one class at a time, since a class path may well hold `.` or `/`.
     directories: Vec<(Position, Arc<Path>)>,
     skipped: Vec<Error>,
@@ -153,10 +154,15 @@ impl ClassPath {
         elements.extend(archives);
         let count = elements.iter().map(|it| it.entries.len()).sum();
         let mut this = ClassPath { input_entries, directories, skipped, ..ClassPath::default() };
-        this.last.reserve(count);
-        for entry in elements.into_iter().flat_map(|it| it.entries) {
-            this.earlier.push(this.last.insert(entry.name.clone(), this.entries.len()));
-            this.entries.push(Arc::new(entry));
+        this.last = HashTable::with_capacity(count);
+        for Element { entries, hashes, .. } in elements {
+            for (hash, at) in hashes.into_iter().zip(this.entries.len() as u32..) {
+                let slot = this.last.entry(spread(hash), |it| it.0 == hash, |it| spread(it.0));
+                let last = &mut slot.or_insert((hash, at)).into_mut().1;
+                this.earlier
+                    .push(Some(std::mem::replace(last, at)).filter(|&earlier| earlier != at));
+            }
+            this.entries.extend(entries);
         }
         Ok(this)
     }
@@ -193,8 +199,11 @@ impl ClassPath {
 
     /// Of an entry that is repeated in an archive a JVM takes the last, which comes first here.
     fn listed(&self, name: &[u8], scope: Scope) -> impl Iterator<Item = &Arc<Entry>> {
-        let namesakes = std::iter::successors(self.last.get(name).copied(), |&at| self.earlier[at]);
-        namesakes.map(|at| &self.entries[at]).filter(move |entry| scope.sees(entry))
+        let hash = hash(name);
+        let last = self.last.find(spread(hash), |it| it.0 == hash).map(|it| it.1);
+        let alike = std::iter::successors(last, |&at| self.earlier[at as usize]);
+        let alike = alike.map(|at| &self.entries[at as usize]);
+        alike.filter(move |entry| *entry.name == *name && scope.sees(entry))
     }
 
     /// The scope in which a JVM would use an entry. That is the scope of `release` if it can be,
@@ -210,6 +219,11 @@ impl ClassPath {
         }
         Scope { release: entry.copy_for.unwrap_or(Release(8)), every_copy: true, ..scope }
     }
+}
+
+/// The table takes a hash's top bits as well as its bottom ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 fn precedence(entry: &Entry) -> impl Ord + use<> {

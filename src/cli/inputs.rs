@@ -1,9 +1,9 @@
 //! Commands that judge a user's own classes.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
+use std::{env, mem};
 
 use anyhow::{Context, bail};
 
@@ -116,12 +116,16 @@ impl Verify {
             Format::Json => buffered(io::stdout(), |out| verdicts::json(out, &verdicts)),
             Format::Sarif => buffered(io::stdout(), |out| verdicts::sarif(out, &verdicts)),
         };
-        match written {
+        let status = match written {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(error).context("cannot write the report")
             }
             _ => status(&verdicts),
-        }
+        };
+        // Freeing the classes one by one, on one core, would add a tenth to the time.
+        mem::forget((verdicts, audit));
+        mem::forget((class_path, platform));
+        status
     }
 }
 

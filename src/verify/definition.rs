@@ -173,9 +173,12 @@ impl Members {
         &'m self,
         other: &'m Members,
     ) -> impl Iterator<Item = (Declared<'m>, Declared<'m>)> {
-        self.entries.iter().filter_map(|entry| {
-            let own = self.declared(entry);
-            Some((own, other.find(entry.hash, own.name, own.descriptor)?))
+        let swapped = other.entries.len() < self.entries.len();
+        let (few, many) = if swapped { (other, self) } else { (self, other) };
+        few.entries.iter().filter_map(move |entry| {
+            let one = few.declared(entry);
+            let another = many.find(entry.hash, one.name, one.descriptor)?;
+            Some(if swapped { (another, one) } else { (one, another) })
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fault::{fail, require};
 use super::format::{self, LateChecks};
-use super::{Definition, Environment, Fault, Origin, Parsed};
+use super::{Definition, Environment, Fault, Members, Origin, Parsed};
 use crate::classfile::layout::{Kind, Location};
 use crate::classfile::{ClassFile, Cursor, Escaped, Text, flags};
 use crate::rules::{Arbiter, Change, Deviation, ErrorClass, Rule};
@@ -155,6 +155,10 @@ impl Derivation<'_> {
             }
         }
         self.class.interfaces = self.interfaces.into();
+        if self.class.flags & (flags::FINAL | flags::INTERFACE) != 0 && !self.environment.resolves()
+        {
+            self.class.methods = Members::default();
+        }
         Ok(self.class)
     }
 

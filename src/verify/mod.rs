@@ -28,6 +28,12 @@ pub trait Environment {
     /// that is missing or faulty; see [`Fault::in_class`].
     fn load(&mut self, name: &[u8]) -> Result<Option<Arc<Definition>>, Fault>;
 
+    /// Whether references to its classes will be resolved. If not, a [`Definition`] that can have
+    /// no subclass keeps no methods.
+    fn resolves(&self) -> bool {
+        true
+    }
+
     /// Whether a public class's module exports its package to the module `to` (5.4.4).
     fn exports(&mut self, _class: &Definition, _to: Origin) -> bool {
         true

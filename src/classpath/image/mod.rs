@@ -74,14 +74,13 @@ impl Image {
     }
 
     /// Decodes a location: attributes of a kind and length in one byte, then the value.
-    fn resource(&self, locations: &[u8], offset: &[u8; 4]) -> Option<Resource> {
-        let mut input = locations.get(number(offset, self.big_endian) as usize..)?;
-        let mut values = [0; 32];
+    #[inline(always)]
+    fn resource(input: &mut &[u8]) -> Option<Resource> {
+        let mut values = [0; 8];
         loop {
             let byte = usize::from(*input.split_off_first()?);
             if byte >> 3 == 0 {
-                let [_, module, parent, base, extension, offset, compressed_size, size, ..] =
-                    values;
+                let [_, module, parent, base, extension, offset, compressed_size, size] = values;
                 return Some(Resource {
                     module,
                     parent,
@@ -92,19 +91,21 @@ impl Image {
                     size,
                 });
             }
-            values[byte >> 3] = big_endian_number(input.split_off(..=byte & 7)?.iter().copied());
+            let number = big_endian_number(input.split_off(..=byte & 7)?.iter().copied());
+            values.get_mut(byte >> 3).into_iter().for_each(|value| *value = number);
         }
     }
 
-    /// Every class file, in no useful order.
+    /// Every class file. Those of a package mostly come together.
     pub fn classes(&self) -> impl Iterator<Item = Result<Resource, Problem>> {
-        let locations = &self.bytes[self.locations.clone()];
+        let mut locations = &self.bytes[self.locations.clone()];
         let strings = &self.bytes[self.strings.clone()];
         let is = |offset: u64, string: &[u8]| {
             strings.get(offset as usize..).is_some_and(|rest| rest.starts_with(string))
         };
-        let offsets = self.words(&self.offsets).iter();
-        let resources = offsets.map(|at| self.resource(locations, at).ok_or(Problem::Image));
+        let resources = std::iter::from_fn(move || {
+            (!locations.is_empty()).then(|| Image::resource(&mut locations).ok_or(Problem::Image))
+        });
         // The image also lists its directories, as if they were in these two modules.
         resources.filter(move |resource| {
             resource.as_ref().map_or(true, |&Resource { module, extension, .. }| {
@@ -138,7 +139,8 @@ impl Image {
             seed @ 1.. => slot(seed as u32),
             complement => !complement as usize,
         };
-        let resource = self.resource(&self.bytes[self.locations.clone()], offsets.get(slot)?)?;
+        let at = number(offsets.get(slot)?, self.big_endian) as usize;
+        let resource = Image::resource(&mut self.bytes[self.locations.clone()].get(at..)?)?;
         (Some(&self.path(&resource)[..]) == path.get(1..)).then_some(resource)
     }
 

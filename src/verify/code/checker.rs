@@ -4,7 +4,7 @@ use super::Method;
 use super::constraints::Listing;
 use super::stackmap::{Declared, StackMap};
 use super::types::Type;
-use crate::classfile::Member;
+use crate::classfile::{Instruction, Member, Op};
 use crate::rules::Rule;
 use crate::verify::fault::{fail, require};
 use crate::verify::{Fault, Mismatch, MismatchRow};
@@ -20,6 +20,36 @@ struct Arrival {
     this_uninitialized: bool,
 }
 
+type Step = fn(&mut Method, &Listing, &StackMap, &Instruction, &mut u32) -> Result<bool, Fault>;
+
+/// [`Method::step`] for each opcode. The commonest have a copy in which the opcode is a constant,
+/// so that one jump replaces all the branches on it. A group's first stands for the others.
+static STEPS: [Step; Op::ALL.len()] = {
+    macro_rules! steps {
+        ($($first:ident $($alike:ident)*,)*) => {{
+            let any: Step = |method, listing, map, insn, next| method.step(listing, map, *insn, next);
+            let mut table = [any; Op::ALL.len()];
+            $(
+                table[Op::$first as usize] = |method, listing, map, insn, next| {
+                    method.step(listing, map, Instruction { op: Op::$first, ..*insn }, next)
+                };
+                $(table[Op::$alike as usize] = table[Op::$first as usize];)*
+            )*
+            table
+        }};
+    }
+    steps! {
+        Aload Aload0 Aload1 Aload2 Aload3,
+        Iload Iload0 Iload1 Iload2 Iload3,
+        Astore Astore0 Astore1 Astore2 Astore3,
+        Istore Istore0 Istore1 Istore2 Istore3,
+        Iconst0 IconstM1 Iconst1 Iconst2 Iconst3 Iconst4 Iconst5 Bipush Sipush,
+        Ifeq Ifne Iflt Ifge Ifgt Ifle,
+        Getstatic, Getfield, Putfield, Invokevirtual, Invokespecial, Invokestatic, Invokeinterface,
+        Ldc, Dup, Checkcast, Goto, Areturn, Return,
+    }
+};
+
 impl Method<'_, '_> {
     /// `methodIsTypeSafe`. `late` is a fault that format checking has left for now.
     pub(super) fn type_check(
@@ -29,7 +59,7 @@ impl Method<'_, '_> {
         listing: &mut Listing,
         map: &mut StackMap,
     ) -> Result<(), Fault> {
-        self.check_descriptor(|_| member.descriptor)?;
+        self.check_descriptor(member.descriptor)?;
         self.list(listing)?;
         self.list_handlers(listing)?;
         late.cloned().map_or(Ok(()), Err)?;
@@ -41,7 +71,7 @@ impl Method<'_, '_> {
     fn check_stream(&mut self, listing: &Listing, map: &StackMap) -> Result<(), Fault> {
         let mut reachable = true;
         let mut next_range = if listing.handlers.is_empty() { u32::MAX } else { 0 };
-        for (position, &insn) in listing.instructions.iter().enumerate() {
+        for (position, insn) in listing.instructions().iter().enumerate() {
             self.offset = Some(insn.offset);
             if let Some(declared) = map.at(position) {
                 if reachable {
@@ -56,28 +86,38 @@ impl Method<'_, '_> {
                     "an instruction after an unconditional branch has no frame"
                 );
             }
-            self.check_operands(insn)?;
-
-            // A handler that accepted these locals once need not be asked again.
-            let this_uninitialized = self.frame.this_uninitialized;
-            if !listing.handlers.is_empty() && (self.locals_changed || insn.offset >= next_range) {
-                self.satisfy_handlers(listing, map, insn.offset, this_uninitialized)?;
-                next_range = listing.next_range(insn.offset);
-                self.locals_changed = false;
-            }
-            self.apply(listing, insn)?;
-            // Only top accepts a local both before and after a constructor call, which is the
-            // exception frame that 4.10.1.9 gives `invokespecial`.
-            if std::mem::take(&mut self.just_initialized) {
-                self.satisfy_handlers(listing, map, insn.offset, this_uninitialized)?;
-            }
-            self.for_each_target(listing, insn, |method, target| {
-                method.jump(listing, map, target)
-            })?;
-            reachable = insn.op.falls_through();
+            reachable = STEPS[insn.op as usize](self, listing, map, insn, &mut next_range)?;
         }
         require!(!reachable, CODE_FALLS_OFF_END, "execution runs past the last instruction");
         Ok(())
+    }
+
+    /// `instructionIsTypeSafe`. Tells whether the next instruction can follow. `next_range` is
+    /// where more handlers start to apply.
+    #[inline(always)]
+    fn step(
+        &mut self,
+        listing: &Listing,
+        map: &StackMap,
+        insn: Instruction,
+        next_range: &mut u32,
+    ) -> Result<bool, Fault> {
+        self.check_operands(insn)?;
+        // A handler that accepted these locals once need not be asked again.
+        let this_uninitialized = self.frame.this_uninitialized;
+        if !listing.handlers.is_empty() && (self.locals_changed || insn.offset >= *next_range) {
+            self.satisfy_handlers(listing, map, insn.offset, this_uninitialized)?;
+            *next_range = listing.next_range(insn.offset);
+            self.locals_changed = false;
+        }
+        self.apply(listing, insn)?;
+        // Only top accepts a local both before and after a constructor call, which is the
+        // exception frame that 4.10.1.9 gives `invokespecial`.
+        if insn.op == Op::Invokespecial && std::mem::take(&mut self.just_initialized) {
+            self.satisfy_handlers(listing, map, insn.offset, this_uninitialized)?;
+        }
+        self.for_each_target(listing, insn, |method, target| method.jump(listing, map, target))?;
+        Ok(insn.op.falls_through())
     }
 
     fn enter(&mut self, map: &StackMap, declared: &Declared) {
@@ -126,7 +166,7 @@ impl Method<'_, '_> {
         target: usize,
         arrival: Arrival,
     ) -> Result<(), Fault> {
-        let offset = listing.instructions[target].offset;
+        let offset = listing.instructions()[target].offset;
         let Some(declared) = map.at(target) else {
             let role = if arrival.caught.is_some() { "handler" } else { "branch target" };
             fail!(FRAME_MISSING, "the {role} at offset {offset} has no frame");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Context;
 use super::types::Type;
-use crate::classfile::{Constant, Tag, descriptor};
+use crate::classfile::{Tag, descriptor};
 
 /// A method descriptor, or a field descriptor as a result with no parameters.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +27,7 @@ impl Signature {
 /// A field reference, method reference, call site or dynamic constant.
 #[derive(Clone, Copy)]
 pub(super) struct Reference<'c> {
-    /// The index of the Class constant; 0 if there is none.
+    /// The index of the Class constant, in a field or method reference.
     pub class: u16,
     pub name: &'c [u8],
     pub descriptor: u16,
@@ -64,8 +64,9 @@ impl<'c> Context<'c> {
         let mut text = self.file.utf8(index).unwrap_or_default();
         let (start, mut slots) = (tables.parameters.len() as u32, 0);
         if text.starts_with(b"(") {
+            let end = |name: &[u8]| self.file.position(name, |block| block.among(b";"));
             let mut parameters = descriptor::parameters(text);
-            for parameter in parameters.by_ref() {
+            while let Some(parameter) = parameters.next_by(end) {
                 slots += descriptor::slots(parameter) as u32;
                 tables.parameters.push(tables.names.field(parameter));
             }
@@ -78,17 +79,11 @@ impl<'c> Context<'c> {
         signature
     }
 
-    #[inline]
+    /// The constant at `index`, which has been checked to be of such a kind.
+    #[inline(always)]
     pub(super) fn reference(&self, index: u16) -> Reference<'c> {
-        let (class, member) = match self.file.constant(index) {
-            Some(Constant::Member(_, class, member)) => (class, member),
-            Some(Constant::Dynamic(_, _, member)) => (0, member),
-            _ => (0, 0),
-        };
-        let (name, descriptor) = match self.file.constant(member) {
-            Some(Constant::NameAndType(name, descriptor)) => (name, descriptor),
-            _ => (0, 0),
-        };
+        let (class, member) = self.file.indexes(index);
+        let (name, descriptor) = self.file.indexes(member);
         Reference { class, name: self.file.utf8(name).unwrap_or_default(), descriptor }
     }
 

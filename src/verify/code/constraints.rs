@@ -1,7 +1,7 @@
 //! The static constraints on code (JVMS 4.9.1), which hold whether or not it can be reached.
 
+use super::Method;
 use super::types::Type;
-use super::{Context, Method};
 use crate::classfile::{DecodeError, Effect, Escaped, Instruction, Op, Operands, Tag, descriptor};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::verify::Fault;
@@ -20,13 +20,24 @@ pub(super) struct Handler {
 /// The instructions of one method.
 #[derive(Default)]
 pub(super) struct Listing {
-    pub instructions: Vec<Instruction>,
+    /// The first `count` are this method's.
+    instructions: Vec<Instruction>,
+    count: usize,
     /// For each offset, one more than the position of the instruction that starts there, or 0.
     positions: Vec<u16>,
     pub handlers: Vec<Handler>,
 }
 
 impl Listing {
+    #[inline]
+    pub fn instructions(&self) -> &[Instruction] {
+        &self.instructions[..self.count]
+    }
+
+    pub fn instructions_mut(&mut self) -> &mut [Instruction] {
+        &mut self.instructions[..self.count]
+    }
+
     /// The position of the instruction that starts at `offset`.
     #[inline]
     pub fn position(&self, offset: i64) -> Option<usize> {
@@ -76,7 +87,7 @@ struct Needs {
     other_checks: bool,
 }
 
-static NEEDS: [Needs; Op::ALL.len()] = {
+const NEEDS: &[Needs; Op::ALL.len()] = &{
     let mut table = [Needs { locals: 0, other_checks: false }; Op::ALL.len()];
     let mut at = 0;
     while at < table.len() {
@@ -112,30 +123,43 @@ pub(super) fn locals_used(insn: Instruction) -> std::ops::Range<usize> {
 impl Method<'_, '_> {
     /// Splits the code into instructions.
     pub(super) fn list(&mut self, listing: &mut Listing) -> Result<(), Fault> {
-        let code = self.code.code;
-        listing.instructions.clear();
-        listing.positions.clear();
-        listing.positions.resize(code.len(), 0);
-        let mut offset = 0;
-        while (offset as usize) < code.len() {
-            let decoded = Instruction::decode(code, offset);
-            let instruction = decoded
-                .or_else(|error| self.private_instruction(offset, error))
-                .map_err(|error| {
-                    self.offset = Some(offset);
-                    let rule = match error {
-                        DecodeError::Opcode(_) => Rule::CODE_OPCODE,
-                        DecodeError::Wide(_) => Rule::CODE_WIDE_OPCODE,
-                        DecodeError::SwitchRange => Rule::CODE_SWITCH_RANGE,
-                        DecodeError::Truncated => Rule::CODE_TRUNCATED_INSTRUCTION,
-                    };
-                    Fault::new(rule, error)
-                })?;
-            offset = instruction.next;
-            listing.instructions.push(instruction);
-            listing.positions[instruction.offset as usize] = listing.instructions.len() as u16;
+        let code = self.code;
+        let Listing { instructions, positions, .. } = listing;
+        listing.count = 0;
+        positions.clear();
+        positions.resize(code.code.len(), 0);
+        // Filled in place: pushing costs as much again as decoding.
+        let room = Instruction { offset: 0, next: 0, op: Op::Nop, wide: false, index: 0, value: 0 };
+        instructions.resize(instructions.len().max(code.code.len()), room);
+        let (mut offset, mut count) = (0, 0);
+        while let Some(position) = positions.get_mut(offset as usize) {
+            let slot = &mut instructions[count];
+            match code.decode(offset) {
+                Ok(instruction) => (*slot, offset) = (instruction, instruction.next),
+                Err(error) => {
+                    *slot = self
+                        .private_instruction(offset, error)
+                        .map_err(|error| self.no_instruction(offset, error))?;
+                    offset = slot.next;
+                }
+            }
+            count += 1;
+            *position = count as u16;
         }
+        listing.count = count;
         Ok(())
+    }
+
+    #[cold]
+    fn no_instruction(&mut self, offset: u32, error: DecodeError) -> Fault {
+        self.offset = Some(offset);
+        let rule = match error {
+            DecodeError::Opcode(_) => Rule::CODE_OPCODE,
+            DecodeError::Wide(_) => Rule::CODE_WIDE_OPCODE,
+            DecodeError::SwitchRange => Rule::CODE_SWITCH_RANGE,
+            DecodeError::Truncated => Rule::CODE_TRUNCATED_INSTRUCTION,
+        };
+        Fault::new(rule, error)
     }
 
     /// One of the opcodes that HotSpot rewrites code to. It stands in the listing as a bare `wide`,
@@ -217,7 +241,7 @@ impl Method<'_, '_> {
     }
 
     /// Calls `each` with the position of every instruction to which `insn` can jump.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each_target(
         &mut self,
         listing: &Listing,
@@ -251,6 +275,7 @@ impl Method<'_, '_> {
         if NEEDS[insn.op as usize].other_checks { self.check_other_operands(insn) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn check_other_operands(&mut self, insn: Instruction) -> Result<(), Fault> {
         let Instruction { op, index, value, .. } = insn;
         match op {
@@ -275,7 +300,7 @@ impl Method<'_, '_> {
             }
             Op::Getstatic | Op::Putstatic | Op::Getfield | Op::Putfield => {
                 self.require_kind(index, &[Tag::Fieldref])?;
-                self.check_descriptor(|cx| cx.reference(index).descriptor)?;
+                self.check_descriptor(self.cx.reference(index).descriptor)?;
             }
             Op::Invokevirtual
             | Op::Invokespecial
@@ -316,7 +341,7 @@ impl Method<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn require_kind(&self, index: u16, kinds: &[Tag]) -> Result<(), Fault> {
         match self.cx.file.tag(index) {
             Some(tag) if kinds.contains(&tag) => Ok(()),
@@ -325,15 +350,15 @@ impl Method<'_, '_> {
     }
 
     /// What HotSpot 8 leaves out of format checking, and makes up for in its type checker.
-    #[inline]
-    pub(super) fn check_descriptor(
-        &self,
-        index: impl FnOnce(&Context) -> u16,
-    ) -> Result<(), Fault> {
-        if !self.cx.lax_descriptors || self.cx.inferring {
-            return Ok(());
-        }
-        let text = self.cx.file.utf8(index(self.cx)).unwrap_or_default();
+    #[inline(always)]
+    pub(super) fn check_descriptor(&self, index: u16) -> Result<(), Fault> {
+        let is_due = self.cx.lax_descriptors && !self.cx.inferring;
+        if is_due { self.check_lax_descriptor(index) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_lax_descriptor(&self, index: u16) -> Result<(), Fault> {
+        let text = self.cx.file.utf8(index).unwrap_or_default();
         let parameters = descriptor::parameters(text);
         let types = match text {
             [b'(', ..] => parameters.clone().chain([parameters.result()]).collect(),
@@ -356,6 +381,7 @@ impl Method<'_, '_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn check_call(&mut self, insn: Instruction) -> Result<(), Fault> {
         let Instruction { op, index, value, .. } = insn;
         let kinds: &[Tag] = match op {
@@ -368,7 +394,7 @@ impl Method<'_, '_> {
         };
         self.require_kind(index, kinds)?;
         let callee = self.cx.reference(index);
-        self.check_descriptor(|_| callee.descriptor)?;
+        self.check_descriptor(callee.descriptor)?;
         if callee.name.starts_with(b"<") {
             let legal = op == Op::Invokespecial
                 && callee.name == b"<init>"

@@ -9,7 +9,7 @@ use crate::verify::Fault;
 use crate::verify::fault::require;
 
 /// The type for each letter of the opcode table that stands for exactly one; top for the others.
-static LETTERS: [Type; 256] = {
+const LETTERS: &[Type; 256] = &{
     let mut table = [Type::TOP; 256];
     table[b'I' as usize] = Type::INT;
     table[b'J' as usize] = Type::LONG;
@@ -103,6 +103,7 @@ impl Method<'_, '_> {
         format!("local {}", insn.map_or(0, |insn| insn.index))
     }
 
+    #[inline(always)]
     fn apply_other(&mut self, listing: &Listing, insn: Instruction) -> Result<(), Fault> {
         let Instruction { op, index, value, .. } = insn;
         let result = match op {
@@ -170,6 +171,7 @@ impl Method<'_, '_> {
     }
 
     /// Copies the top `count` slots to beneath the `under` slots that lie below them.
+    #[inline]
     fn duplicate(&mut self, count: usize, under: usize) -> Result<(), Fault> {
         let copied = self.whole_values(0, count)?;
         let beneath = self.whole_values(count, under)?;
@@ -178,6 +180,7 @@ impl Method<'_, '_> {
         self.check_depth(self.frame.stack.len())
     }
 
+    #[inline]
     fn return_value(&mut self, op: Op, fits: fn(Type) -> bool) -> Result<(), Fault> {
         match self.result {
             Some(result) if fits(result) => self.pop(result).map(drop),

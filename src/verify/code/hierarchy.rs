@@ -154,7 +154,8 @@ impl Context<'_> {
             return answer;
         }
         let name = self.tables.names.name(class);
-        let answer = self.class.lineage().skip(1).any(|superclass| *superclass.name == *name);
+        let mut superclasses = self.class.lineage().skip(1).inspect(|_| self.work += 1);
+        let answer = superclasses.any(|superclass| *superclass.name == *name);
         *self.known(class).names_superclass.insert(answer)
     }
 }

@@ -48,7 +48,7 @@ impl Method<'_, '_> {
         let (mut nodes, calls) = self.survey(listing)?;
         self.list_handlers(listing)?;
         for handler in &listing.handlers {
-            self.offset = Some(listing.instructions[handler.target].offset);
+            self.offset = Some(listing.instructions()[handler.target].offset);
             self.check_depth(1)?;
             nodes[handler.target].kept = true;
         }
@@ -70,9 +70,9 @@ impl Method<'_, '_> {
 
     /// Checks every instruction's operands, and finds the branch targets and the `jsr`s.
     fn survey(&mut self, listing: &Listing) -> Result<(Vec<Node>, Vec<Call>), Fault> {
-        let mut nodes = vec![Node::default(); listing.instructions.len()];
+        let mut nodes = vec![Node::default(); listing.instructions().len()];
         let mut calls = Vec::new();
-        for (position, &insn) in listing.instructions.iter().enumerate() {
+        for (position, &insn) in listing.instructions().iter().enumerate() {
             self.offset = Some(insn.offset);
             self.check_operands(insn)?;
             self.for_each_target(listing, insn, |_, target| {
@@ -96,14 +96,16 @@ impl Method<'_, '_> {
         }
         let parameters = 0..self.frame.locals.len();
         let mut used: Vec<_> = listing
-            .instructions
+            .instructions()
             .iter()
             .flat_map(|&insn| locals_used(insn))
             .chain(parameters)
             .collect();
         used.sort_unstable();
         used.dedup();
-        for insn in listing.instructions.iter_mut().filter(|insn| !locals_used(**insn).is_empty()) {
+        for insn in
+            listing.instructions_mut().iter_mut().filter(|insn| !locals_used(**insn).is_empty())
+        {
             insn.index = used.partition_point(|&index| index < insn.index.into()) as u16;
         }
     }
@@ -119,7 +121,7 @@ impl Method<'_, '_> {
         self.locals_changed = true;
         let mut next_range = 0;
 
-        for (position, &insn) in listing.instructions.iter().enumerate().skip(start) {
+        for (position, &insn) in listing.instructions().iter().enumerate().skip(start) {
             if position > start && flow.nodes[position].kept {
                 return self.flow_into(flow, position);
             }
@@ -146,7 +148,7 @@ impl Method<'_, '_> {
                 return Ok(());
             }
         }
-        self.flow_into(flow, listing.instructions.len())
+        self.flow_into(flow, listing.instructions().len())
     }
 
     /// Applies an instruction, and notes which locals it touched for the active subroutines.
@@ -203,7 +205,7 @@ impl Method<'_, '_> {
             node.changed = true;
             return Ok(());
         };
-        let offset = flow.listing.instructions[target].offset;
+        let offset = flow.listing.instructions()[target].offset;
         node.changed |=
             self.merge_frame(&mut state.frame, offset)? | state.active.merge(&flow.active);
         Ok(())

@@ -10,6 +10,7 @@ use crate::verify::fault::{fail, require};
 use crate::verify::{Definition, Fault};
 
 impl Method<'_, '_> {
+    #[inline(always)]
     pub(super) fn access_field(&mut self, insn: Instruction) -> Result<(), Fault> {
         let field = self.cx.reference(insn.index);
         let value = self.cx.signature(field.descriptor).result.unwrap_or(Type::TOP);
@@ -69,6 +70,7 @@ impl Method<'_, '_> {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn invoke(&mut self, listing: &Listing, insn: Instruction) -> Result<(), Fault> {
         let callee = self.cx.reference(insn.index);
         let signature = self.cx.signature(callee.descriptor);
@@ -188,7 +190,7 @@ impl Method<'_, '_> {
         is_method: bool,
     ) -> Result<(), Fault> {
         if target == self.cx.this || !self.cx.names_superclass(owner) {
-            return Ok(());
+            return self.cx.spend(0);
         }
         self.check_superclass_member(member, owner, target, is_method)
     }

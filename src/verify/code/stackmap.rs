@@ -67,7 +67,7 @@ impl Method<'_, '_> {
         if bytes.rest().is_empty() && self.cx.deviates(Deviation::EMPTY_STACK_MAP_ACCEPTED) {
             return Ok(());
         }
-        map.numbers.resize(listing.instructions.len(), 0);
+        map.numbers.resize(listing.instructions().len(), 0);
         map.frames.clear();
         map.stacks.clear();
         map.locals.clone_from(&self.frame.locals);

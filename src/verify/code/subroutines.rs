@@ -156,7 +156,7 @@ impl Method<'_, '_> {
                 continue;
             }
             let (jsr, only) = (*jsr, *returned_by.get_or_insert(position) == position);
-            let offset = flow.listing.instructions[jsr].offset;
+            let offset = flow.listing.instructions()[jsr].offset;
             require!(
                 only,
                 SUBROUTINE_SINGLE_RET,

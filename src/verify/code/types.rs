@@ -145,18 +145,22 @@ impl Type {
 pub(super) struct Names {
     text: Vec<u8>,
     spans: Vec<(u32, u32)>,
-    table: HashTable<(u64, u32)>,
+    table: HashTable<(u32, u32)>,
+    /// The table that every class starts with.
+    well_known: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
 impl Names {
     pub fn reset(&mut self) {
-        self.text.clear();
-        self.spans.clear();
-        self.table.clear();
-        for name in WELL_KNOWN {
-            self.class(name.as_bytes());
+        if self.spans.is_empty() {
+            self.table = HashTable::with_capacity(112);
+            WELL_KNOWN.into_iter().for_each(|name| _ = self.class(name.as_bytes()));
+            self.well_known = self.table.clone();
         }
+        self.spans.truncate(WELL_KNOWN.len());
+        self.text.truncate(self.spans.last().map_or(0, |&(_, end)| end as usize));
+        self.table.clone_from(&self.well_known);
     }
 
     /// The name of a class type, or of an array type's element.
@@ -167,16 +171,18 @@ impl Names {
 
     /// The type of the class or interface with this name.
     pub fn class(&mut self, name: &[u8]) -> Type {
-        let hash = self.hasher.hash_one(name);
+        let short = self.hasher.hash_one(name) as u32;
+        let spread = |short: u32| u64::from(short) << 32 | u64::from(short);
+        let hash = spread(short);
         let is_it =
-            |&(other, index): &(u64, u32)| other == hash && self.name(Type(CLASS + index)) == name;
+            |&(other, index): &(u32, u32)| other == short && self.name(Type(CLASS + index)) == name;
         if let Some(&(_, index)) = self.table.find(hash, is_it) {
             return Type(CLASS + index);
         }
         let (index, start) = (self.spans.len() as u32, self.text.len() as u32);
         self.text.extend_from_slice(name);
         self.spans.push((start, self.text.len() as u32));
-        self.table.insert_unique(hash, (hash, index), |&(hash, _)| hash);
+        self.table.insert_unique(hash, (short, index), |&(short, _)| spread(short));
         Type(CLASS + index)
     }
 

@@ -58,7 +58,9 @@ impl<'a> Format<'a> {
         let mut seen = Kinds::default();
         for Attribute { name, info } in table {
             self.kind(name, &[Tag::Utf8], Rule::ATTRIBUTE_NAME)?;
-            let Some(layout) = self.file.utf8(name).and_then(Layout::named) else { continue };
+            let look_up = || self.file.utf8(name).and_then(Layout::named).map(|it| it.kind);
+            let kind = *self.known[usize::from(name)].attribute.get_or_insert_with(look_up);
+            let Some(layout) = kind.map(Kind::layout) else { continue };
             let info = Cursor::new(info);
             let checked = if layout.recognized(location, self.major) {
                 self.attribute(layout, location, info, &mut seen)

@@ -1,6 +1,6 @@
 //! The constraints on a class as a whole (JVMS 4.1), and on the attributes that describe it.
 
-use foldhash::HashMap;
+use foldhash::{HashSet, HashSetExt};
 
 use super::Format;
 use super::flags::with_implied;
@@ -81,9 +81,9 @@ impl<'a> Format<'a> {
 
     /// 4.7.6
     pub(super) fn inner_classes(&self, mut info: Cursor) -> Result<(), Fault> {
-        let mut seen = HashMap::default();
         let rows = info.rows()?;
-        seen.reserve(rows.len());
+        let mut described = HashSet::with_capacity(rows.len());
+        let mut seen = HashSet::with_capacity(rows.len());
         for row @ [inner, outer, name, flags] in rows {
             let shown = Escaped(self.file.class_name(inner).unwrap_or_default());
             require!(inner != outer, INNER_CLASSES_SELF, "{shown} is its own outer class");
@@ -100,15 +100,13 @@ impl<'a> Format<'a> {
             );
             self.inner_flags(flags)
                 .map_err(|fault| fault.within(format_args!("inner class {shown}")))?;
-            let rows: &mut Vec<_> = seen.entry(inner).or_default();
-            let identical = self.major >= 49 && rows.contains(&row);
+            let identical = !seen.insert(row) && self.major >= 49;
             require!(
-                rows.is_empty()
+                described.insert(inner)
                     || (!identical && self.deviates(Deviation::INNER_CLASS_TWICE_ACCEPTED)),
                 INNER_CLASSES_DUPLICATE,
                 "{shown} has two entries"
             );
-            rows.push(row);
         }
         Ok(())
     }

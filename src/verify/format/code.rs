@@ -4,7 +4,7 @@ use super::Format;
 use super::attributes::{require_end, too_short};
 use super::names::Form;
 use crate::classfile::layout::{Kind, Location};
-use crate::classfile::{Code, Cursor, Escaped, Handler, Instructions, Tag, descriptor};
+use crate::classfile::{Code, Cursor, Escaped, Handler, Tag, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::{fail, require};
@@ -153,11 +153,10 @@ impl<'a> Format<'a> {
         self.offsets.extend(inner);
         self.offsets.sort_unstable();
         // Code that cannot be decoded is the verifier's to reject.
-        let mut instructions = Instructions::new(code.code).map_while(Result::ok);
         let mut reached = 0;
         for &offset in &self.offsets {
             while reached < offset {
-                let Some(instruction) = instructions.next() else { return Ok(()) };
+                let Ok(instruction) = code.decode(reached as u32) else { return Ok(()) };
                 reached = instruction.next as usize;
             }
             require!(

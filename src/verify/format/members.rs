@@ -3,7 +3,7 @@
 use super::Format;
 use super::names::Form;
 use crate::classfile::layout::{Kind, Location};
-use crate::classfile::{Cursor, Escaped, Member, Tag, descriptor, flags};
+use crate::classfile::{Cursor, Escaped, Member, Tag, flags};
 use crate::rules::{Deviation, Rule};
 use crate::verify::fault::{fail, require};
 use crate::verify::{Fault, Members};
@@ -79,7 +79,7 @@ impl Format<'_> {
         if name != b"<clinit>" {
             self.method_flags(method.flags, name == b"<init>")?;
         }
-        let slots = descriptor::parameter_slots(descriptor) + usize::from(!is_static);
+        let slots = self.parameter_slots(method.descriptor) + usize::from(!is_static);
         require!(slots <= 255, METHOD_PARAMETER_SLOTS, "the method has {slots} parameter slots");
 
         let needs_code = method.flags & (flags::ABSTRACT | flags::NATIVE) == 0;

@@ -16,6 +16,7 @@ pub use module::check_module;
 
 use super::fault::require;
 use super::{Fault, Members};
+use crate::classfile::layout::Kind;
 use crate::classfile::{ClassFile, Cursor, Escaped, ReadError, Version};
 use crate::rules::{Arbiter, Deviation, Rule};
 
@@ -69,14 +70,25 @@ struct Format<'a> {
     file: &'a ClassFile<'a>,
     arbiter: &'a Arbiter,
     major: u16,
-    /// For each Utf8 constant, the forms that it is known to have.
-    known: Vec<u8>,
+    /// For each index of the pool.
+    known: Vec<Known>,
     late: LateChecks,
     /// Whether the pool has a dynamic constant or call site.
     has_dynamic: bool,
     /// Buffers for one method's local variable tables.
     variables: Vec<code::Variable>,
     offsets: Vec<usize>,
+}
+
+/// What has been found out about a Utf8 constant.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    /// The forms that it has, a bit for each.
+    forms: u8,
+    /// The attribute that it names, once that has been looked up.
+    attribute: Option<Option<Kind>>,
+    /// The slots of the parameters, if it is a method descriptor.
+    slots: u32,
 }
 
 impl<'a> Format<'a> {
@@ -86,11 +98,11 @@ impl<'a> Format<'a> {
             arbiter,
             // A release knows no format beyond its own, so only the version of such a file is at fault.
             major: file.version.major.min(arbiter.release().major()).max(45),
-            known: vec![0; file.pool_count().into()],
+            known: vec![Known::default(); file.pool_count().into()],
             late: LateChecks::default(),
             has_dynamic: false,
-            variables: Vec::new(),
-            offsets: Vec::new(),
+            variables: Vec::with_capacity(32),
+            offsets: Vec::with_capacity(32),
         }
     }
 

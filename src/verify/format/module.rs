@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::names::{check_module_name, is_binary_name};
+use super::names::check_module_name;
 use super::{Format, read_header, version};
 use crate::classfile::layout::{Kind, Location};
 use crate::classfile::{Constant, Escaped, Tag, flags};
@@ -60,7 +60,7 @@ impl Format<'_> {
                 match tag {
                     Tag::Module => check_module_name(name)?,
                     Tag::Package => require!(
-                        is_binary_name(name),
+                        self.is_binary_name(name),
                         MODULE_NAME,
                         "\"{}\" is not a valid package name",
                         Escaped(name)

@@ -3,7 +3,7 @@
 use unicode_properties::{GeneralCategory as Category, UnicodeGeneralCategory};
 
 use super::Format;
-use crate::classfile::{Escaped, Text, descriptor};
+use crate::classfile::{Block, Escaped, Text, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::require;
@@ -38,35 +38,22 @@ enum Flaw {
     Dimensions,
 }
 
-const RESERVED: u8 = 1;
-const SLASH: u8 = 2;
-const ANGLE: u8 = 4;
-
-static CHARACTERS: [u8; 256] = {
-    let mut table = [0; 256];
-    table[b'.' as usize] = RESERVED;
-    table[b';' as usize] = RESERVED;
-    table[b'[' as usize] = RESERVED;
-    table[b'/' as usize] = SLASH;
-    table[b'<' as usize] = ANGLE;
-    table[b'>' as usize] = ANGLE;
-    table
-};
-
-fn lacks(name: &[u8], forbidden: u8) -> bool {
-    name.iter().fold(0, |seen, &byte| seen | CHARACTERS[usize::from(byte)]) & forbidden == 0
-}
-
-/// 4.2.1
-pub(super) fn is_binary_name(name: &[u8]) -> bool {
-    let (mut previous, mut flaws) = (SLASH, 0);
-    for &byte in name {
-        let class = CHARACTERS[usize::from(byte)];
-        flaws |= class & (RESERVED | previous & SLASH);
-        previous = class;
+impl Flaw {
+    #[cold]
+    fn fault(self, text: &[u8], form: Form, rule: Rule) -> Fault {
+        let (text, noun) = (Escaped(text), form.noun());
+        match self {
+            Flaw::Syntax => Fault::new(rule, format_args!("\"{text}\" is not a valid {noun}")),
+            Flaw::Dimensions => Fault::new(
+                Rule::POOL_ARRAY_DIMENSIONS,
+                "an array type has more than 255 dimensions",
+            ),
+        }
     }
-    flaws == 0 && previous != SLASH
 }
+
+/// What no name holds (4.2.2).
+const RESERVED: &[u8; 3] = b".;[";
 
 /// Whether HotSpot takes the text for a Java identifier, or for several joined by slashes.
 fn is_identifier(name: &[u8], slashes: bool) -> bool {
@@ -101,9 +88,14 @@ fn is_identifier_letter(c: char, first: bool) -> bool {
     }
 }
 
+#[cold]
+fn not_utf8(index: u16, rule: Rule) -> Fault {
+    Fault::new(rule, format_args!("#{index} is not a Utf8 constant"))
+}
+
 impl<'a> Format<'a> {
     /// The Utf8 constant at `index`, if it has the form. Otherwise it breaks `rule`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn spelled(
         &mut self,
         index: u16,
@@ -111,40 +103,43 @@ impl<'a> Format<'a> {
         rule: Rule,
     ) -> Result<&'a [u8], Fault> {
         let Some(text) = self.file.utf8(index) else {
-            return Err(Fault::new(rule, format_args!("#{index} is not a Utf8 constant")));
+            return Err(not_utf8(index, rule));
         };
         let bit = 1 << form as u8;
-        if self.known[usize::from(index)] & bit == 0 {
-            self.check_form(text, form, rule)?;
-            self.known[usize::from(index)] |= bit;
+        if self.known[usize::from(index)].forms & bit == 0 {
+            self.check_form(index, text, form, rule)?;
+            self.known[usize::from(index)].forms |= bit;
         }
         Ok(text)
     }
 
-    fn check_form(&mut self, text: &[u8], form: Form, rule: Rule) -> Result<(), Fault> {
+    /// The slots of the parameters in a method descriptor that has been [`Self::spelled`].
+    pub(super) fn parameter_slots(&self, index: u16) -> usize {
+        self.known[usize::from(index)].slots as usize
+    }
+
+    #[inline(always)]
+    fn check_form(&mut self, index: u16, text: &[u8], form: Form, rule: Rule) -> Result<(), Fault> {
         let legal = |legal: bool| if legal { Ok(()) } else { Err(Flaw::Syntax) };
         let checked = match form {
             Form::Class if text.starts_with(b"[") => self.whole_type(text),
-            Form::Class => legal(self.class_name(text, Deviation::OLD_TRAILING_SLASH)),
-            Form::Field => legal(self.member_name(text, RESERVED | SLASH)),
+            Form::Class => legal(self.class_name(
+                text,
+                self.is_binary_name(text),
+                Deviation::OLD_TRAILING_SLASH,
+            )),
+            Form::Field => legal(self.member_name(text, b".;[/")),
             Form::Method if matches!(text, b"<init>" | b"<clinit>") => Ok(()),
-            Form::Method => legal(self.member_name(text, RESERVED | SLASH | ANGLE)),
+            Form::Method => legal(self.member_name(text, b".;[/<>")),
             Form::FieldDescriptor => self.whole_type(text),
-            Form::MethodDescriptor => self.parameters(text).and_then(|result| match result {
-                b"V" => Ok(()),
-                _ => self.whole_type(result),
-            }),
+            Form::MethodDescriptor => {
+                self.parameters(index, text).and_then(|result| match result {
+                    b"V" => Ok(()),
+                    _ => self.whole_type(result),
+                })
+            }
         };
-        checked.map_err(|flaw| match flaw {
-            Flaw::Syntax => Fault::new(
-                rule,
-                format_args!("\"{}\" is not a valid {}", Escaped(text), form.noun()),
-            ),
-            Flaw::Dimensions => Fault::new(
-                Rule::POOL_ARRAY_DIMENSIONS,
-                "an array type has more than 255 dimensions",
-            ),
-        })
+        checked.map_err(|flaw| flaw.fault(text, form, rule))
     }
 
     fn whole_type(&mut self, text: &[u8]) -> Result<(), Flaw> {
@@ -152,26 +147,32 @@ impl<'a> Format<'a> {
     }
 
     /// Skips a method descriptor's parameters, and gives what follows them.
-    fn parameters<'t>(&mut self, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
-        let mut rest = text.strip_prefix(b"(").ok_or(Flaw::Syntax)?;
+    fn parameters<'t>(&mut self, index: u16, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
+        let (mut rest, mut slots) = (text.strip_prefix(b"(").ok_or(Flaw::Syntax)?, 0);
         loop {
-            match rest {
-                [b')', result @ ..] => return Ok(result),
-                _ => rest = self.field_type(rest)?,
+            if let [b')', result @ ..] = rest {
+                self.known[usize::from(index)].slots = slots;
+                return Ok(result);
             }
+            slots += descriptor::slots(rest.get(..1).unwrap_or_default()) as u32;
+            rest = self.field_type(rest)?;
         }
     }
 
     /// Skips one field type (4.3.2), and gives what follows it.
+    #[inline(always)]
     fn field_type<'t>(&mut self, text: &'t [u8]) -> Result<&'t [u8], Flaw> {
         let dimensions = descriptor::dimensions(text);
         match &text[dimensions..] {
             _ if dimensions > 255 => Err(Flaw::Dimensions),
             [b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z', rest @ ..] => Ok(rest),
             [b'L', rest @ ..] => {
-                let end = memchr::memchr(b';', rest).ok_or(Flaw::Syntax)?;
+                let (end, legal) = match self.binary_name(rest) {
+                    (end, legal) if rest.get(end) == Some(&b';') => (end, legal),
+                    _ => (memchr::memchr(b';', rest).ok_or(Flaw::Syntax)?, false),
+                };
                 let name = &rest[..end];
-                if !self.class_name(name, Deviation::OLD_TRAILING_SLASH_IN_DESCRIPTOR) {
+                if !self.class_name(name, legal, Deviation::OLD_TRAILING_SLASH_IN_DESCRIPTOR) {
                     let lax = self.major >= 49
                         && !name.contains(&b'.')
                         && self.deviates(Deviation::DESCRIPTOR_NAMES_UNCHECKED);
@@ -186,9 +187,36 @@ impl<'a> Format<'a> {
         }
     }
 
-    #[inline]
-    fn class_name(&self, name: &[u8], trailing_slash: Deviation) -> bool {
-        let legal = is_binary_name(name);
+    /// Where a name ends that starts the text, at a reserved character or with the text, and
+    /// whether it has no empty part (4.2.1).
+    #[inline(always)]
+    fn binary_name(&self, text: &[u8]) -> (usize, bool) {
+        // The bytes at which a part starts, and the slashes among them.
+        let (mut at, mut starts, mut empty) = (0, 1, 0);
+        loop {
+            let block = self.file.block(&text[at..]);
+            let length = (block.among(RESERVED).trailing_zeros() as usize).min(text.len() - at);
+            let (slashes, end) = (block.among(b"/"), 1u64.unbounded_shl(length as u32));
+            starts |= slashes << 1;
+            empty |= starts & (slashes & end.wrapping_sub(1) | end);
+            if length < Block::SIZE {
+                return (at + length, empty == 0);
+            }
+            (at, starts) = (at + Block::SIZE, slashes >> (Block::SIZE - 1));
+        }
+    }
+
+    pub(super) fn is_binary_name(&self, name: &[u8]) -> bool {
+        self.binary_name(name) == (name.len(), true)
+    }
+
+    /// Whether the dialect takes a name, which the specification finds `legal` or not.
+    #[inline(always)]
+    fn class_name(&self, name: &[u8], legal: bool, trailing_slash: Deviation) -> bool {
+        legal && self.major >= 49 || self.odd_class_name(name, legal, trailing_slash)
+    }
+
+    fn odd_class_name(&self, name: &[u8], legal: bool, trailing_slash: Deviation) -> bool {
         if self.wants_identifiers() {
             return match (legal, is_identifier(name, true)) {
                 (true, false) => !self.deviates(Deviation::OLD_NAMES_ARE_IDENTIFIERS),
@@ -199,13 +227,18 @@ impl<'a> Format<'a> {
         }
         legal
             || (!name.is_empty()
-                && lacks(name, RESERVED)
+                && self.lacks(name, RESERVED)
                 && self.deviates(Deviation::EMPTY_SEGMENTS))
     }
 
-    fn member_name(&self, name: &[u8], forbidden: u8) -> bool {
+    #[inline(always)]
+    fn lacks<const N: usize>(&self, name: &[u8], forbidden: &[u8; N]) -> bool {
+        self.file.position(name, |block| block.among(forbidden)).is_none()
+    }
+
+    fn member_name<const N: usize>(&self, name: &[u8], forbidden: &[u8; N]) -> bool {
         !name.is_empty()
-            && lacks(name, forbidden)
+            && self.lacks(name, forbidden)
             && !(self.wants_identifiers()
                 && !is_identifier(name, false)
                 && self.deviates(Deviation::OLD_NAMES_ARE_IDENTIFIERS))

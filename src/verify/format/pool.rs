@@ -2,35 +2,54 @@
 
 use super::Format;
 use super::names::Form;
-use crate::classfile::{ClassFile, Constant, Escaped, Tag, Units, descriptor};
+use crate::classfile::{Block, Constant, Escaped, Tag, Units};
 use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::{fail, require};
 
-/// The indexes of the pool, kind by kind, so that each entry comes after those it may refer to.
-fn in_checking_order(file: &ClassFile) -> Vec<u16> {
-    let group = |index| match file.tag(index) {
-        Some(Tag::NameAndType) => Tag::Utf8 as usize + 1,
-        tag => tag.map_or(0, |tag| tag as usize),
-    };
-    // A counting sort.
-    let mut next = [0; Tag::Package as usize + 2];
-    (0..file.pool_count()).for_each(|index| next[group(index) + 1] += 1);
-    (1..next.len()).for_each(|at| next[at] += next[at - 1]);
-    let mut order = vec![0; file.pool_count().into()];
-    for index in 0..file.pool_count() {
-        let place = &mut next[group(index)];
-        order[*place] = index;
-        *place += 1;
-    }
-    order
-}
+/// Each kind comes after those that it may refer to.
+const CHECKING_ORDER: [Tag; 17] = {
+    use Tag::*;
+    [
+        Utf8,
+        NameAndType,
+        Integer,
+        Float,
+        Long,
+        Double,
+        Class,
+        String,
+        Fieldref,
+        Methodref,
+        InterfaceMethodref,
+        MethodHandle,
+        MethodType,
+        Dynamic,
+        InvokeDynamic,
+        Module,
+        Package,
+    ]
+};
 
 impl Format<'_> {
     pub(super) fn pool(&mut self) -> Result<(), Fault> {
-        in_checking_order(self.file).into_iter().try_for_each(|index| {
-            self.entry(index).map_err(|fault| fault.within(format_args!("constant #{index}")))
-        })
+        let count = usize::from(self.file.pool_count());
+        let mut tags = Vec::with_capacity(count + Block::SIZE);
+        tags.extend(self.file.tags());
+        let present = tags.iter().fold(0u32, |present, &tag| present | 1 << (tag % 32));
+        tags.resize(count + Block::SIZE, 0);
+        for tag in CHECKING_ORDER.into_iter().filter(|&tag| present & 1 << tag as u8 != 0) {
+            for start in (0..count).step_by(Block::SIZE) {
+                let mut found = Block::new(&tags[start..], Block::SIZE).among(&[tag as u8]);
+                while found != 0 {
+                    let index = start as u16 + found.trailing_zeros() as u16;
+                    found &= found - 1;
+                    self.entry(tag, index)
+                        .map_err(|it| it.within(format_args!("constant #{index}")))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Requires `index` to name a constant of one of the kinds, on pain of breaking `rule`.
@@ -42,11 +61,9 @@ impl Format<'_> {
         }
     }
 
-    #[inline]
-    fn entry(&mut self, index: u16) -> Result<(), Fault> {
-        let (Some(tag), Some(constant)) = (self.file.tag(index), self.file.constant(index)) else {
-            return Ok(());
-        };
+    #[inline(always)]
+    fn entry(&mut self, tag: Tag, index: u16) -> Result<(), Fault> {
+        let Some(constant) = self.file.constant_of(tag, index) else { return Ok(()) };
         let since = tag.since();
         require!(self.major >= since, POOL_TAG_VERSION, "{tag:?} needs version {since}");
         let refers = |index, tag| self.kind(index, &[tag], Rule::POOL_INDEX);
@@ -84,12 +101,12 @@ impl Format<'_> {
     }
 
     /// 4.4.7
-    #[inline]
+    #[inline(always)]
     fn utf8(&self, bytes: &[u8]) -> Result<(), Fault> {
-        // The top bit is set by a zero byte or one that is not ASCII.
-        if bytes.iter().fold(0, |seen, &byte| seen | byte | byte.wrapping_sub(1)) < 0x80 {
-            return Ok(());
-        }
+        self.file.position(bytes, Block::unusual).map_or(Ok(()), |at| self.units(&bytes[at..]))
+    }
+
+    fn units(&self, bytes: &[u8]) -> Result<(), Fault> {
         for unit in Units(bytes) {
             match unit {
                 Err(byte) => {
@@ -109,10 +126,8 @@ impl Format<'_> {
     }
 
     fn method_descriptor(&mut self, index: u16) -> Result<(), Fault> {
-        let descriptor = self.spelled(index, Form::MethodDescriptor, Rule::POOL_DESCRIPTOR)?;
-        // A parameter takes at most two slots for each byte of its descriptor.
-        let slots =
-            if descriptor.len() < 128 { 0 } else { descriptor::parameter_slots(descriptor) };
+        self.spelled(index, Form::MethodDescriptor, Rule::POOL_DESCRIPTOR)?;
+        let slots = self.parameter_slots(index);
         require!(
             slots <= 255 || self.deviates(Deviation::POOL_SLOTS_UNCHECKED),
             POOL_PARAMETER_SLOTS,
