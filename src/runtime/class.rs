@@ -6,14 +6,14 @@ use std::{fmt, iter, ptr};
 
 use foldhash::HashMap;
 
-use super::exec::Site;
+use super::exec::{Routine, Site};
 use super::failure::Stop;
 use super::library::CoreClass;
 use super::link::{Linkage, Loader};
 use super::object::{Object, Value};
 use crate::case::ClassId;
 use crate::classfile::layout::{self, Location};
-use crate::classfile::{ClassFile, Cursor, Escaped, Text, descriptor, flags};
+use crate::classfile::{ClassFile, Code, Cursor, Escaped, Text, descriptor, flags};
 use crate::verify::{Declared, Definition, Derived};
 
 /// Where a class comes from.
@@ -68,6 +68,11 @@ pub(super) struct Class<'w> {
     pub constants: RefCell<HashMap<Site, Result<Value<'w>, &'w Object<'w>>>>,
     /// Its Class object.
     pub mirror: OnceCell<&'w Object<'w>>,
+    /// Its methods, by their positions, once a program has called them.
+    pub routines: OnceCell<Box<[OnceCell<Box<Routine<'w>>>]>>,
+    /// Whether it was made for a lambda expression.
+    pub hidden: Cell<bool>,
+    finalizes: OnceCell<bool>,
 }
 
 impl<'w> Kind<'w> {
@@ -118,6 +123,9 @@ impl<'w> Class<'w> {
             statics: vec![Cell::default(); fields].into(),
             constants: RefCell::default(),
             mirror: OnceCell::new(),
+            routines: OnceCell::new(),
+            hidden: Cell::default(),
+            finalizes: OnceCell::new(),
         }
     }
 
@@ -225,6 +233,13 @@ impl<'w> Class<'w> {
             && descriptor::package(&self.name) == descriptor::package(&other.name)
     }
 
+    /// Whether it overrides `Object.finalize` (JLS 12.6).
+    pub fn has_finalizer(&'w self) -> bool {
+        let overrides =
+            |it: &'w Class<'w>| it.is_derived() && it.method(b"finalize", b"()V").is_some();
+        *self.finalizes.get_or_init(|| self.lineage().any(overrides))
+    }
+
     /// Whether it declares a method that is neither abstract nor static.
     pub fn has_instance_code(&'w self) -> bool {
         self.methods().any(|method| !method.is(flags::ABSTRACT | flags::STATIC))
@@ -238,6 +253,19 @@ impl<'w> Class<'w> {
     /// A method that the class itself declares.
     pub fn method(&'w self, name: &[u8], descriptor: &[u8]) -> Option<Member<'w>> {
         Some(Member::new(self, self.kind.derived()?.definition.methods.get(name, descriptor)?))
+    }
+
+    /// The method at a position of its class file.
+    pub fn method_at(&'w self, index: u16) -> Option<Member<'w>> {
+        let file = self.file().ok()?;
+        let method = file.methods.get(usize::from(index))?;
+        self.method(file.utf8(method.name)?, file.utf8(method.descriptor)?)
+    }
+
+    /// The fields that the class itself declares, in no particular order.
+    pub fn fields(&'w self) -> impl Iterator<Item = Member<'w>> {
+        let declared = self.kind.derived().into_iter().flat_map(|it| it.definition.fields.iter());
+        declared.map(move |field| Member::new(self, field))
     }
 
     /// The methods that the class itself declares, in no particular order.
@@ -279,6 +307,12 @@ impl<'w> Member<'w> {
     /// Whether it has any of these flags.
     pub fn is(&self, flags: u16) -> bool {
         self.flags & flags != 0
+    }
+
+    /// The code of a method that has some.
+    pub fn code(&self) -> Option<Code<'w>> {
+        let file = self.class.file().ok()?;
+        file.code(file.methods.get(usize::from(self.index))?)
     }
 
     pub fn is_constructor(&self) -> bool {

@@ -13,18 +13,39 @@ pub(super) struct Limit {
 }
 
 impl Limit {
-    pub const INSTRUCTIONS: Limit = Limit { most: 200_000, what: "instructions" };
-    pub const FRAMES: Limit = Limit { most: 200, what: "nested calls" };
     pub const NESTING: Limit = Limit { most: 200, what: "nested requests to load or link" };
     pub const HIERARCHY: Limit = Limit { most: 200, what: "levels of supertypes" };
-    pub const HEAP: Limit = Limit { most: 1 << 20, what: "heap slots" };
     pub const THREADS: Limit = Limit { most: 8, what: "threads" };
+    pub const LIVE_THREADS: Limit = Limit { most: 250, what: "threads running at once" };
 
     #[inline]
     pub fn check(self, used: usize) -> Result<(), Stop> {
         match used > self.most {
             true => Err(Stop::because(format_args!("more than {} {}", self.most, self.what))),
             false => Ok(()),
+        }
+    }
+}
+
+/// The limits in which a program differs from a case.
+pub(super) struct Limits {
+    pub instructions: Limit,
+    pub frames: Limit,
+    pub heap: Limit,
+}
+
+impl Limits {
+    pub const CASE: Limits = Limits::new(200_000, 200, 1 << 20);
+
+    pub fn program(instructions: usize) -> Limits {
+        Limits::new(instructions, 20_000, 1 << 27)
+    }
+
+    const fn new(instructions: usize, frames: usize, heap: usize) -> Limits {
+        Limits {
+            instructions: Limit { most: instructions, what: "instructions" },
+            frames: Limit { most: frames, what: "nested calls" },
+            heap: Limit { most: heap, what: "heap slots" },
         }
     }
 }
@@ -68,7 +89,7 @@ pub(super) enum Failure {
     Repeated(Rule, Fault),
     /// A loader has no class for a name, which reflection reports as ClassNotFoundException.
     NotFound(Fault),
-    /// A loader threw IllegalStateException.
+    /// A loader threw: IllegalStateException in a case, and anything in a program.
     LoaderThrew,
     Stop(Stop),
 }

@@ -1,7 +1,8 @@
 //! The reference: loading, linking, initialization, execution and unloading (JVMS 5 and 6).
 //!
 //! [`run`] gives one behaviour that a dialect permits for a case. Where the specification leaves a
-//! choice, [`permits`] and [`permitted`] search the alternatives. Nothing here does I/O.
+//! choice, [`permits`] and [`permitted`] search the alternatives. [`program`] runs a whole Java
+//! program on the same machine. Nothing here does I/O.
 
 mod choice;
 mod class;
@@ -11,6 +12,7 @@ mod failure;
 mod library;
 mod link;
 mod object;
+pub mod program;
 mod referee;
 pub mod references;
 

@@ -1,10 +1,13 @@
 //! Values and objects (JVMS 2.2 to 2.4).
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::ptr;
 
-use super::class::Class;
+use super::class::{Class, Member};
+use super::exec::{Position, Task};
 use super::failure::Stop;
+use super::library::Table;
 use super::link::{Handle, Loader, MethodType};
 use crate::classfile::Text;
 
@@ -35,7 +38,14 @@ impl<'w> Value<'w> {
         }
     }
 
+    /// The value as a read gives it. A copy of a default value is not one.
+    #[inline]
+    pub fn copied(self) -> Value<'w> {
+        if let Value::Unset = self { Value::Bits(0) } else { self }
+    }
+
     /// Cuts an int down to a type that has fewer bits (6.5 putfield, bastore, ireturn).
+    #[inline]
     pub fn narrowed(self, descriptor: &[u8]) -> Value<'w> {
         let int: i32 = self.get();
         match descriptor {
@@ -108,30 +118,41 @@ pub(super) struct Object<'w> {
     pub class: &'w Class<'w>,
     /// The instance variables, the superclass's first, or the components.
     pub slots: Box<[Cell<Value<'w>>]>,
-    pub payload: Payload<'w>,
+    /// Set when it is made, or by a constructor.
+    pub payload: OnceCell<Payload<'w>>,
     /// The thread that owns the monitor, and its entry count.
     pub monitor: Cell<Option<(u8, u32)>>,
     /// Whether a thread other than the one that made it may be able to reach it.
     pub shared: Cell<bool>,
+    /// Its identity hash code, or a String's hash code; 0 until it is asked for.
+    pub hash: Cell<i32>,
 }
 
 /// What an instance of a core class stands for.
 pub(super) enum Payload<'w> {
-    None,
-    String(Text),
+    String(Box<[u16]>),
     /// A Class, or the lookup class of a Lookup.
     Class(&'w Class<'w>),
     Loader(&'w Loader<'w>),
     MethodType(MethodType<'w>),
     Handle(Box<Handle<'w>>),
+    /// A Field, Method, Constructor or RecordComponent.
+    Member(Box<Member<'w>>),
+    Task(Box<Task<'w>>),
+    /// The frames of a stack trace.
+    Positions(Box<[Position<'w>]>),
+    /// The contents of a StringBuilder, or of another buffer of characters or bytes.
+    Buffer(RefCell<Vec<u16>>),
+    Sequence(Box<RefCell<VecDeque<Value<'w>>>>),
+    Table(Box<RefCell<Table<'w>>>),
 }
 
 /// Declares the accessors of the payloads. An object that `new` made has none.
 macro_rules! payloads {
     ($($name:ident: $variant:ident -> $type:ty;)*) => {$(
         pub fn $name(&self) -> Result<&$type, Stop> {
-            match &self.payload {
-                Payload::$variant(payload) => Ok(payload),
+            match self.payload.get() {
+                Some(Payload::$variant(payload)) => Ok(payload),
                 _ => Err(Stop::unsupported(format_args!("this instance of {}", self.class.name))),
             }
         }
@@ -139,22 +160,40 @@ macro_rules! payloads {
 }
 
 impl<'w> Object<'w> {
-    /// The value in a slot, for a variable that is not written after construction.
+    /// The value in a slot, for a variable that a case's threads cannot race for.
+    #[inline]
     pub fn slot(&self, index: usize) -> Value<'w> {
         self.slots.get(index).map(Cell::get).unwrap_or_default()
     }
 
     /// Assigns such a variable.
-    pub fn construct(&self, index: usize, value: Value<'w>) {
+    #[inline]
+    pub fn set(&self, index: usize, value: Value<'w>) {
         self.slots.get(index).inspect(|slot| slot.set(value));
     }
 
     payloads! {
-        text: String -> Text;
+        units: String -> [u16];
         represented: Class -> &'w Class<'w>;
         loader: Loader -> &'w Loader<'w>;
         method_type: MethodType -> MethodType<'w>;
         handle: Handle -> Handle<'w>;
+        member: Member -> Member<'w>;
+        task: Task -> Task<'w>;
+        positions: Positions -> [Position<'w>];
+        buffer: Buffer -> RefCell<Vec<u16>>;
+        sequence: Sequence -> RefCell<VecDeque<Value<'w>>>;
+        table: Table -> RefCell<Table<'w>>;
+    }
+
+    /// The contents of a String, as a class file would hold them.
+    pub fn text(&self) -> Result<Text, Stop> {
+        Ok(Text::from_units(self.units()?.iter().copied()))
+    }
+
+    /// Gives a payload to an object that `new` made.
+    pub fn adopt(&self, payload: Payload<'w>) {
+        self.payload.get_or_init(|| payload);
     }
 
     /// Whether it is an instance of the core class with this name.

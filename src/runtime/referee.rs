@@ -26,6 +26,8 @@ pub(super) struct Referee<'w> {
     reasons: RefCell<Vec<Reason>>,
     /// Where the reasons for the next event start.
     pending: Cell<usize>,
+    /// Whether the run is a program's, which has no record and takes every first answer.
+    pub is_absent: bool,
 }
 
 impl<'w> Referee<'w> {
@@ -38,7 +40,12 @@ impl<'w> Referee<'w> {
             events: RefCell::default(),
             reasons: Vec::with_capacity(32).into(),
             pending: Cell::default(),
+            is_absent: false,
         }
+    }
+
+    pub fn absent(self) -> Referee<'w> {
+        Referee { is_absent: true, ..self }
     }
 
     pub fn predates(&self, change: Change) -> bool {
@@ -77,7 +84,7 @@ impl<'w> Referee<'w> {
     }
 
     pub fn choose(&self, options: usize) -> usize {
-        self.chooser.borrow_mut().choose(options)
+        if self.is_absent { 0 } else { self.chooser.borrow_mut().choose(options) }
     }
 
     /// The number of finished steps, and of events since.
@@ -86,6 +93,9 @@ impl<'w> Referee<'w> {
     }
 
     fn record(&self, rule: Rule, fault: Option<Fault>, general: bool) {
+        if self.is_absent {
+            return;
+        }
         let (step, event) = self.position();
         let reasons = &mut *self.reasons.borrow_mut();
         let pending = self.pending.get();

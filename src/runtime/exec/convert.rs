@@ -5,7 +5,7 @@ use crate::runtime::class::Class;
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::library::{self, BOXES};
 use crate::runtime::link::{Handle, MethodType};
-use crate::runtime::object::{Payload, Value};
+use crate::runtime::object::Value;
 
 /// A widening primitive conversion, or the identity (JLS 5.1.2).
 fn widen<'w>(value: Value<'w>, from: &[u8], to: &[u8]) -> Option<Value<'w>> {
@@ -19,25 +19,40 @@ fn widen<'w>(value: Value<'w>, from: &[u8], to: &[u8]) -> Option<Value<'w>> {
     })
 }
 
+fn box_row(primitive: &[u8]) -> Result<usize, Stop> {
+    BOXES.iter().position(|it| it.descriptor.as_bytes() == primitive).ok_or_else(Stop::unverified)
+}
+
 fn is_void(class: &Class) -> bool {
     class.primitive() == b"V"
 }
 
 impl<'w> Thread<'_, 'w> {
-    fn box_class(&self, primitive: &[u8]) -> Result<&'w Class<'w>, Stop> {
-        let row = BOXES.iter().find(|it| it.descriptor.as_bytes() == primitive);
-        self.linker.core(row.ok_or_else(Stop::unverified)?.class)
+    pub fn box_class(&self, primitive: &[u8]) -> Result<&'w Class<'w>, Stop> {
+        let row = box_row(primitive)?;
+        self.machine.known(&self.machine.box_classes[row], BOXES[row].class)
     }
 
     /// Boxes a value of the primitive type with this descriptor.
     pub fn boxed(&self, value: Value<'w>, primitive: &[u8]) -> Exec<'w> {
+        let value = value.copied().narrowed(primitive);
+        let small =
+            i8::try_from(value.get::<i64>()).ok().filter(|_| !matches!(primitive, b"F" | b"D"));
+        let row = box_row(primitive)?;
+        let cached = self.machine.process.as_ref().zip(small);
+        let cached =
+            cached.map(|(process, small)| &process.boxes[row * 256 + small as u8 as usize]);
+        if let Some(object) = cached.and_then(|it| it.get()) {
+            return Ok(object.into());
+        }
         let object = self.machine.instance(self.box_class(primitive)?)?;
-        object.construct(0, value.narrowed(primitive));
+        object.set(0, value);
+        cached.inspect(|it| it.set(Some(object)));
         Ok(object.into())
     }
 
     /// Whether `asType` accepts a pair of types, before it has seen any value.
-    fn converts(&self, from: &'w Class<'w>, to: &'w Class<'w>) -> Result<bool, Stop> {
+    pub fn converts(&self, from: &'w Class<'w>, to: &'w Class<'w>) -> Result<bool, Stop> {
         let widens = |from| widen(Value::Unset, from, to.primitive()).is_some();
         Ok(match (from.is_primitive(), to.is_primitive()) {
             _ if is_void(from) || is_void(to) => true,
@@ -52,12 +67,7 @@ impl<'w> Thread<'_, 'w> {
     }
 
     /// Converts a value between types that [`Self::converts`] accepts.
-    pub(super) fn convert(
-        &self,
-        value: Value<'w>,
-        from: &'w Class<'w>,
-        to: &'w Class<'w>,
-    ) -> Exec<'w> {
+    pub fn convert(&self, value: Value<'w>, from: &'w Class<'w>, to: &'w Class<'w>) -> Exec<'w> {
         match (from.is_primitive(), to.is_primitive()) {
             _ if is_void(from) || is_void(to) => Ok(Value::Bits(0)),
             _ if from == to => Ok(value),
@@ -77,38 +87,46 @@ impl<'w> Thread<'_, 'w> {
         }
     }
 
+    /// Whether `asType` accepts a handle and a type.
+    pub fn check_conversion(&self, handle: &Handle<'w>, site: &MethodType<'w>) -> Exec<'w, ()> {
+        let own = &handle.method_type;
+        let (fixed, pairs) = pairs(handle, site);
+        let mut fits =
+            site.parameters.len() >= fixed && pairs.clone().count() == site.parameters.len();
+        for (from, to) in pairs.chain([(own.result, site.result)]) {
+            fits &= self.converts(from, to)?;
+        }
+        if fits { Ok(()) } else { Err(self.machine.cannot_convert(own, site)) }
+    }
+
     /// Invokes a handle as if it had the type `site`.
-    pub(super) fn invoke_as(
+    pub fn invoke_as(
         &mut self,
         handle: &Handle<'w>,
         site: &MethodType<'w>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
-        let own = &handle.method_type;
-        let collector = collector(handle, site);
-        let fixed = own.parameters.len() - usize::from(collector.is_some());
-        let collected = std::iter::repeat(collector.and_then(Class::component)).map_while(|it| it);
-        let targets = own.parameters[..fixed].iter().copied().chain(collected);
-        let pairs = site.parameters.iter().copied().zip(targets);
+        self.check_conversion(handle, site)?;
+        self.invoke_converting(handle, site, arguments)
+    }
 
-        let mut fits =
-            site.parameters.len() >= fixed && pairs.clone().count() == site.parameters.len();
-        for (from, to) in pairs.clone().chain([(own.result, site.result)]) {
-            fits &= self.converts(from, to)?;
-        }
-        if !fits {
-            return self.machine.throw(library::WRONG_METHOD_TYPE);
-        }
-
+    /// The same, once the conversion has been checked.
+    pub fn invoke_converting(
+        &mut self,
+        handle: &Handle<'w>,
+        site: &MethodType<'w>,
+        arguments: &[Value<'w>],
+    ) -> Exec<'w> {
+        let (own, collector) = (&handle.method_type, collector(handle, site));
+        let (fixed, pairs) = pairs(handle, site);
         let length = site.parameters.len() - fixed;
-        let array =
-            collector.map(|it| self.machine.allocate(it, length, Payload::None)).transpose()?;
+        let array = collector.map(|it| self.machine.allocate(it, length)).transpose()?;
         let (mut converted, mut slot) = (Vec::new(), 0);
         for (position, (from, to)) in pairs.enumerate() {
             let value = self.convert(arguments.get(slot).copied().unwrap_or_default(), from, to)?;
             slot += from.slots();
             match array.zip(position.checked_sub(fixed)) {
-                Some((array, index)) => array.construct(index, value),
+                Some((array, index)) => array.set(index, value),
                 None => converted.extend([value, Value::Unset].into_iter().take(to.slots())),
             }
         }
@@ -125,4 +143,15 @@ fn collector<'w>(handle: &Handle<'w>, site: &MethodType<'w>) -> Option<&'w Class
     let passes_array = site.parameters.len() == own.parameters.len()
         && site.parameters.last().is_some_and(|last| last.is_subtype_of(array));
     (!passes_array).then_some(array)
+}
+
+/// How many arguments are not collected, and the types from and to which each is converted.
+fn pairs<'a, 'w>(
+    handle: &'a Handle<'w>,
+    site: &'a MethodType<'w>,
+) -> (usize, impl Iterator<Item = (&'w Class<'w>, &'w Class<'w>)> + Clone + use<'a, 'w>) {
+    let (own, collector) = (&handle.method_type.parameters, collector(handle, site));
+    let fixed = own.len() - usize::from(collector.is_some());
+    let collected = std::iter::repeat(collector.and_then(Class::component)).map_while(|it| it);
+    (fixed, site.parameters.iter().copied().zip(own[..fixed].iter().copied().chain(collected)))
 }

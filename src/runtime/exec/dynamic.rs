@@ -2,6 +2,7 @@
 
 use super::frame::Frame;
 use super::schedule::Variable;
+use super::shortcuts::{Arity, Shortcut};
 use super::{Abrupt, Exec, Thread, non_null};
 use crate::classfile::layout::Kind;
 use crate::classfile::{Constant, Tag};
@@ -9,8 +10,9 @@ use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::library::{self, TARGET};
-use crate::runtime::link::{MethodType, constrained_names};
+use crate::runtime::link::{MethodType, Subject, constrained_names};
 use crate::runtime::object::{Payload, Value};
+use crate::runtime::program::Phase;
 use crate::verify::Fault;
 
 /// What is resolved once in a class (5.4.3).
@@ -212,7 +214,10 @@ impl<'w> Thread<'_, 'w> {
         self.referee.note(Rule::RESOLVE_CALL_SITE);
         let site = Site::Call(frame.method.index, frame.pc);
         let target = self.bootstrap_once(class, site, |thread, stage| {
-            match thread.resolve_call_site(class, &specifier, stage) {
+            let subject =
+                Subject { member: Some((specifier.name, specifier.descriptor)), ..class.into() };
+            let resolve = |thread: &mut Self| thread.resolve_call_site(class, &specifier, stage);
+            match thread.traced(Phase::Resolve, subject, Some(Rule::RESOLVE_CALL_SITE), resolve) {
                 Err(abrupt) if thread.referee.predates(Change::CALL_SITE_ERRORS) => {
                     let error = thread.machine.exception(abrupt)?;
                     let passes = error.is_a(ErrorClass::BootstrapMethodError.internal_name())
@@ -227,10 +232,12 @@ impl<'w> Thread<'_, 'w> {
             }
         })?;
         let target = non_null(target)?.handle()?;
-        frame.call(specifier.descriptor, false, |arguments| self.invoke_exact(target, arguments))
+        let arity = Arity::of(specifier.descriptor, false);
+        frame.remember(Shortcut::Dynamic(target, arity));
+        frame.call(arity, |arguments| self.invoke_exact(target, arguments))
     }
 
-    /// Gives the target of the call site, which is constant in the only kind that there is.
+    /// Gives a handle that invokes the target of the call site.
     fn resolve_call_site(
         &mut self,
         class: &'w Class<'w>,
@@ -250,7 +257,11 @@ impl<'w> Thread<'_, 'w> {
         if found != non_null(wanted)?.method_type()? {
             broken!(RESOLVE_BOOTSTRAP_RESULT, "the call site has the type {found}");
         }
-        Ok(target)
+        match self.machine.process.is_some() && !call_site.is_a("java/lang/invoke/ConstantCallSite")
+        {
+            true => self.send("CallSite.dynamicInvoker", &[result]),
+            false => Ok(target),
+        }
     }
 
     fn resolve_dynamic(

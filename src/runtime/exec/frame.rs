@@ -1,5 +1,10 @@
 //! Frames (JVMS 2.6).
 
+use std::cell::Cell;
+use std::ops::Deref;
+
+use super::shortcuts::Shortcut;
+use super::stack::Activation;
 use crate::classfile::Code;
 use crate::runtime::class::Member;
 use crate::runtime::object::{Object, Operand, Value};
@@ -11,51 +16,103 @@ pub(super) struct Frame<'w> {
     /// The offset of the current instruction.
     pub pc: u32,
     /// The local variables, then the operand stack. A long or double is in the first of its two.
-    slots: Vec<Value<'w>>,
+    slots: &'w [Cell<Value<'w>>],
+    /// How many of them are in use.
+    used: usize,
+    activation: &'w Activation<'w>,
+    /// What each instruction has found out, by its offset. A case's frames have none.
+    pub shortcuts: &'w [Cell<Shortcut<'w>>],
     /// The monitor of a synchronized method.
     pub own_monitor: Option<&'w Object<'w>>,
     /// The monitors that this invocation has entered and not exited, its own included.
     pub monitors: Vec<&'w Object<'w>>,
 }
 
+/// A copy of some entries of an operand stack.
+pub(super) enum Entries<'w> {
+    Few([Value<'w>; 4], usize),
+    Many(Vec<Value<'w>>),
+}
+
+impl<'w> Deref for Entries<'w> {
+    type Target = [Value<'w>];
+
+    #[inline]
+    fn deref(&self) -> &[Value<'w>] {
+        match self {
+            Entries::Few(values, count) => &values[..*count],
+            Entries::Many(values) => values,
+        }
+    }
+}
+
 impl<'w> Frame<'w> {
-    pub fn new(method: Member<'w>, code: Code<'w>, arguments: &[Value<'w>]) -> Frame<'w> {
-        let locals = usize::from(code.max_locals);
-        let mut slots = Vec::with_capacity(locals + usize::from(code.max_stack.min(64)));
-        slots.extend_from_slice(arguments);
-        slots.resize(locals, Value::Unset);
-        Frame { method, code, pc: 0, slots, own_monitor: None, monitors: Vec::new() }
+    /// How many slots a frame for this code needs. No instruction pushes more than two entries.
+    #[inline]
+    pub fn size(code: &Code) -> usize {
+        usize::from(code.max_locals) + usize::from(code.max_stack).min(2 * code.code.len() + 1)
+    }
+
+    #[inline]
+    pub fn new(
+        method: Member<'w>,
+        code: Code<'w>,
+        activation: &'w Activation<'w>,
+        shortcuts: &'w [Cell<Shortcut<'w>>],
+        arguments: &[Value<'w>],
+    ) -> Frame<'w> {
+        let (slots, used) = (activation.slots.get(), usize::from(code.max_locals));
+        for (index, slot) in slots.iter().take(used).enumerate() {
+            slot.set(arguments.get(index).copied().unwrap_or_default());
+        }
+        let (own_monitor, monitors) = Default::default();
+        Frame { method, code, pc: 0, slots, used, activation, shortcuts, own_monitor, monitors }
+    }
+
+    /// Lets stack traces and the garbage collector see where the frame stands.
+    #[inline]
+    pub fn publish(&self) {
+        self.activation.pc.set(self.pc);
+        self.activation.used.set(self.used);
+    }
+
+    #[inline]
+    fn slot(&self, index: usize) -> Value<'w> {
+        self.slots.get(index).map(Cell::get).unwrap_or_default()
+    }
+
+    #[inline]
+    fn set_slot(&self, index: usize, value: Value<'w>) {
+        if let Some(slot) = self.slots.get(index) {
+            slot.set(value);
+        }
     }
 
     #[inline]
     pub fn local(&self, index: u16) -> Value<'w> {
-        self.slots.get(usize::from(index)).copied().unwrap_or_default()
+        self.slot(index.into())
     }
 
     #[inline]
     pub fn set_local(&mut self, index: u16, value: Value<'w>) {
-        if let Some(local) = self.slots.get_mut(usize::from(index)) {
-            *local = value;
-        }
+        self.set_slot(index.into(), value);
     }
 
     /// Pushes a value that takes up to two entries.
     #[inline]
     pub fn push_sized(&mut self, value: Value<'w>, size: usize) {
-        if size > 0 {
-            self.slots.push(value);
-        }
+        self.set_slot(self.used, value);
         if size > 1 {
-            self.slots.push(Value::Unset);
+            self.set_slot(self.used + 1, Value::Unset);
         }
+        self.used += size;
     }
 
     /// Pops so many entries, and gives the deepest.
     #[inline]
     pub fn pop_sized(&mut self, size: usize) -> Value<'w> {
-        let value = self.top(size).first().copied().unwrap_or_default();
-        self.slots.truncate(self.below(size));
-        value
+        self.used = self.below(size);
+        if size == 0 { Value::Unset } else { self.slot(self.used) }
     }
 
     #[inline]
@@ -77,31 +134,45 @@ impl<'w> Frame<'w> {
 
     #[inline]
     fn below(&self, entries: usize) -> usize {
-        self.slots.len().saturating_sub(entries)
+        self.used.saturating_sub(entries)
+    }
+
+    /// The deepest of so many top entries.
+    #[inline]
+    pub fn peek(&self, entries: usize) -> Value<'w> {
+        self.slot(self.below(entries))
     }
 
     /// The top entries, deepest first.
     #[inline]
-    pub fn top(&self, entries: usize) -> &[Value<'w>] {
-        &self.slots[self.below(entries)..]
+    pub fn top(&self, entries: usize) -> Entries<'w> {
+        let start = self.below(entries);
+        match entries {
+            ..=4 => Entries::Few(std::array::from_fn(|at| self.slot(start + at)), entries),
+            _ => Entries::Many((start..self.used).map(|at| self.slot(at)).collect()),
+        }
     }
 
     /// Moves the top entries beneath the `under` entries below them.
     pub fn sink(&mut self, entries: usize, under: usize) {
-        let start = self.below(entries + under);
-        let moved = &mut self.slots[start..];
-        moved.rotate_right(entries.min(moved.len()));
+        let moved = self.slots.get(self.below(entries + under)..self.used).unwrap_or_default();
+        for _ in 0..entries {
+            moved.windows(2).rev().for_each(|pair| pair[0].swap(&pair[1]));
+        }
     }
 
     /// Copies the top entries, and puts the copy beneath them and `under` more.
+    #[inline]
     pub fn duplicate(&mut self, entries: usize, under: usize) {
-        self.slots.extend_from_within(self.below(entries)..);
+        for _ in 0..entries {
+            self.push_sized(self.peek(entries), 1);
+        }
         if under > 0 {
             self.sink(entries, entries + under);
         }
     }
 
     pub fn clear_stack(&mut self) {
-        self.slots.truncate(self.code.max_locals.into());
+        self.used = self.code.max_locals.into();
     }
 }

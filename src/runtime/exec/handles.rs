@@ -1,6 +1,7 @@
 //! Method types and method handles as objects, and invoking them (JVMS 5.4.3.5, 6.5).
 
 use super::frame::Frame;
+use super::shortcuts::Arity;
 use super::{Exec, Machine, Site, Thread, non_null};
 use crate::classfile::Op;
 use crate::classfile::flags::{ABSTRACT, PUBLIC};
@@ -8,7 +9,7 @@ use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::{Class, State};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::library;
-use crate::runtime::link::{Handle, MethodType, Resolved};
+use crate::runtime::link::{Adapter, Handle, MethodType, Resolved};
 use crate::runtime::object::{Object, Payload, Value};
 
 impl<'w> Machine<'w> {
@@ -46,7 +47,7 @@ impl<'w> Thread<'_, 'w> {
             thread.make_method_type(from, reference.descriptor)
         })?;
         let site = non_null(site)?.method_type()?;
-        frame.call(reference.descriptor, true, |operands| {
+        frame.call(Arity::of(reference.descriptor, true), |operands| {
             let (&handle, arguments) = operands.split_first().ok_or_else(Stop::unverified)?;
             let handle = non_null(handle)?.handle()?;
             if *site == handle.method_type {
@@ -54,17 +55,16 @@ impl<'w> Thread<'_, 'w> {
             } else if reference.name == b"invoke" {
                 self.invoke_as(handle, site, arguments)
             } else {
-                self.machine.throw(library::WRONG_METHOD_TYPE)
+                Err(self.machine.inexact(&handle.method_type, site))
             }
         })
     }
 
     /// Does what the bytecode behavior of a handle does.
-    pub(super) fn invoke_exact(
-        &mut self,
-        handle: &Handle<'w>,
-        arguments: &[Value<'w>],
-    ) -> Exec<'w> {
+    pub fn invoke_exact(&mut self, handle: &Handle<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
+        if let Some(Adapter { body, bound }) = &handle.adapter {
+            return self.nested(|thread| body(thread, handle, bound, arguments));
+        }
         let &Handle { behavior, target, owner, .. } = handle;
         if behavior == Op::New && target.named.is(ABSTRACT) {
             if self.referee.deviates(Deviation::HANDLE_ABSTRACT_NEW) {
@@ -104,7 +104,7 @@ impl<'w> Thread<'_, 'w> {
                 let (owner, target) = of_object.map_or((owner, target), |member| {
                     (member.class, Resolved { named: member.class, member })
                 });
-                self.dispatch(behavior, owner, target, arguments, check)
+                self.call(self.choose_method(behavior, owner, target, arguments, check)?, arguments)
             }
         }
     }

@@ -5,9 +5,9 @@ use super::{Abrupt, Exec, Thread};
 use crate::classfile::flags::STATIC;
 use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Class, Member, State};
-use crate::runtime::failure::broken;
 use crate::runtime::library;
-use crate::runtime::link::Resolved;
+use crate::runtime::link::{Host, Resolved};
+use crate::runtime::program::Phase;
 
 impl<'w> Thread<'_, 'w> {
     /// Links and initializes a class, unless that is done. `trigger` is the rule that calls for it.
@@ -18,7 +18,11 @@ impl<'w> Thread<'_, 'w> {
             self.linker.link(class).inspect_err(|_| self.observe(4))?;
         }
         let foreign = self.caller != Some(class);
-        match self.take_lock(class)? {
+        let state = self.take_lock(class)?;
+        if matches!(state, State::InProgress(_)) && self.machine.is_traced() {
+            self.machine.trace_recursive_request(class);
+        }
+        match state {
             State::Uninitialized => {}
             State::InProgress(_) if foreign => {
                 self.referee.note(Rule::INIT_RECURSIVE);
@@ -34,13 +38,22 @@ impl<'w> Thread<'_, 'w> {
                 }
                 return Ok(());
             }
-            State::Erroneous => broken!(INIT_ERRONEOUS, "the initialization of {class} has failed"),
+            State::Erroneous => return Err(self.machine.erroneous(class)),
         }
         if class.is_derived() {
             self.referee.note(trigger);
         }
         class.state.set(State::InProgress(self.number));
-        let result = self.nested(|thread| thread.run_initializers(class));
+        self.locks += 1;
+        let initialize = |thread: &mut Self| thread.nested(|it| it.run_initializers(class));
+        let result = match class.hidden.get() {
+            true => initialize(self),
+            false => self.traced(Phase::Initialize, class.into(), Some(trigger), initialize),
+        };
+        self.locks = self.locks.saturating_sub(1);
+        if let Err(Abrupt::Thrown(exception)) = result {
+            self.remember_failure(class, exception)?;
+        }
         class.state.set(if result.is_ok() { State::Initialized } else { State::Erroneous });
         result
     }
@@ -92,6 +105,7 @@ impl<'w> Thread<'_, 'w> {
             return Ok(());
         };
         let exception = self.machine.exception(abrupt)?;
+        self.remember_failure(class, exception)?;
         if exception.is_a(library::ERROR) {
             self.referee.note(Rule::INIT_ERROR);
             return Err(Abrupt::Thrown(exception));

@@ -2,10 +2,11 @@
 //! frame (JVMS 2.10, 6.5).
 
 use super::frame::Frame;
+use super::shortcuts::Shortcut;
 use super::{Abrupt, Exec, Thread};
 use crate::classfile::{Instruction, Op, Operands, descriptor};
 use crate::rules::Rule;
-use crate::runtime::class::Class;
+use crate::runtime::class::{Class, State};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::object::{Object, Value};
 use crate::verify::Place;
@@ -23,7 +24,12 @@ impl<'w> Thread<'_, 'w> {
     pub(super) fn interpret(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
         let mut completion = self.execute(frame);
         while let Err(abrupt) = completion {
-            let exception = self.machine.exception(placed(abrupt, frame))?;
+            frame.publish();
+            let machine = self.machine;
+            let exception = match machine.process {
+                Some(_) => machine.worded_exception(abrupt, machine.stack().positions().next())?,
+                None => machine.exception(placed(abrupt, frame))?,
+            };
             completion = match self.find_handler(frame, exception) {
                 Ok(true) => self.execute(frame),
                 Ok(false) => {
@@ -62,16 +68,19 @@ impl<'w> Thread<'_, 'w> {
     fn execute(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
         use Op::*;
         let code = frame.code.code;
+        let is_recorded = !self.referee.is_absent;
         loop {
-            self.machine.spend(1)?;
+            self.step(frame)?;
             let instruction =
                 Instruction::decode(code, frame.pc).map_err(|_| Stop::unverified())?;
             let Instruction { op, next, index, value, .. } = instruction;
-            self.machine.executed.update(|mut executed| {
-                executed.insert(op);
-                executed.insert(if instruction.wide { Wide } else { op });
-                executed
-            });
+            if is_recorded {
+                self.machine.executed.update(|mut executed| {
+                    executed.insert(op);
+                    executed.insert(if instruction.wide { Wide } else { op });
+                    executed
+                });
+            }
             let jump = |relative| instruction.target(relative) as u32;
             frame.pc = match op {
                 Goto | GotoW => jump(value),
@@ -108,9 +117,17 @@ impl<'w> Thread<'_, 'w> {
         use Op::*;
         let Instruction { op, index, value, .. } = instruction;
         let class = frame.method.class;
+        if matches!(op, Ldc | LdcW | Ldc2W) || op >= Getstatic {
+            frame.publish();
+            if self.take_shortcut(frame)? {
+                return Ok(());
+            }
+        }
         match op {
             Ldc | LdcW | Ldc2W => {
-                frame.push_sized(self.constant(class, index)?, if op == Ldc2W { 2 } else { 1 });
+                let (value, size) = (self.constant(class, index)?, if op == Ldc2W { 2 } else { 1 });
+                frame.remember(Shortcut::Constant(value, size));
+                frame.push_sized(value, size.into());
             }
             Getstatic | Putstatic | Getfield | Putfield => {
                 self.field_instruction(frame, op, index)?
@@ -132,6 +149,9 @@ impl<'w> Thread<'_, 'w> {
             New => {
                 let named = self.linker.resolve_new(class, index)?;
                 self.initialize(named, Rule::INIT_ON_NEW)?;
+                if named.state.get() == State::Initialized {
+                    frame.remember(Shortcut::New(named));
+                }
                 frame.push(Value::from(self.machine.instance(named)?));
             }
             Newarray | Anewarray | Multianewarray => {
@@ -142,7 +162,7 @@ impl<'w> Thread<'_, 'w> {
                     }
                     _ => (self.mention_as_compiled(class, index)?, value as usize),
                 };
-                let array = self.machine.array(array, frame.top(dimensions))?;
+                let array = self.machine.array(array, &frame.top(dimensions))?;
                 frame.pop_sized(dimensions);
                 frame.push(array);
             }
@@ -151,6 +171,7 @@ impl<'w> Thread<'_, 'w> {
                 self.linker.check_compiled_cast(class, index)?;
                 if let Some(object) = reference.object() {
                     self.cast(object, self.mention_as_compiled(class, index)?)?;
+                    frame.remember(Shortcut::Passes(object.class));
                 }
                 frame.push(reference);
             }
@@ -193,7 +214,10 @@ impl<'w> Thread<'_, 'w> {
 
     pub fn is_instance(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> bool {
         let is_instance = object.class.is_subtype_of(class);
-        if !is_instance && object.class.supertypes().any(|it| it.name == class.name) {
+        if !is_instance
+            && !self.referee.is_absent
+            && object.class.supertypes().any(|it| it.name == class.name)
+        {
             self.referee.note(Rule::LOAD_IDENTITY);
         }
         is_instance
@@ -201,7 +225,7 @@ impl<'w> Thread<'_, 'w> {
 
     pub fn cast(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> Exec<'w, ()> {
         if !self.is_instance(object, class) {
-            broken!(EXEC_CAST, "an instance of {} is not a {class}", object.class);
+            return Err(self.machine.cannot_cast(object.class, class));
         }
         Ok(())
     }

@@ -1,32 +1,18 @@
 //! Invoking methods (JVMS 6.5).
 
+use std::cell::Cell;
+
 use super::frame::Frame;
-use super::{Exec, Thread, non_null};
+use super::shortcuts::{Arity, Routine, Shortcut};
+use super::{Abrupt, Exec, Thread, non_null};
 use crate::classfile::flags::{NATIVE, STATIC, SYNCHRONIZED};
-use crate::classfile::{Op, descriptor};
+use crate::classfile::{Code, Op};
 use crate::rules::{Deviation, ErrorClass, Rule};
 use crate::runtime::class::{Class, Kind, Member};
 use crate::runtime::failure::{Stop, broken};
+use crate::runtime::library;
 use crate::runtime::link::Resolved;
 use crate::runtime::object::Value;
-
-impl<'w> Frame<'w> {
-    /// Replaces the arguments of a call, and its receiver if it has one, with its result.
-    pub(super) fn call(
-        &mut self,
-        descriptor: &[u8],
-        has_receiver: bool,
-        callee: impl FnOnce(&[Value<'w>]) -> Exec<'w>,
-    ) -> Exec<'w, ()> {
-        let mut parameters = descriptor::parameters(descriptor);
-        let slots = parameters.by_ref().map(descriptor::slots).sum::<usize>();
-        let operands = slots + usize::from(has_receiver);
-        let result = callee(self.top(operands))?;
-        self.pop_sized(operands);
-        self.push_sized(result, descriptor::slots(parameters.result()));
-        Ok(())
-    }
-}
 
 impl<'w> Thread<'_, 'w> {
     pub(super) fn invoke_instruction(
@@ -39,7 +25,7 @@ impl<'w> Thread<'_, 'w> {
         let resolved = match self.linker.resolve_call(from, op, index) {
             Err(failure) if op != Op::Invokestatic && self.referee.arbiter.dialect.compiles => {
                 let reference = from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
-                return frame.call(reference.descriptor, true, |arguments| {
+                return frame.call(Arity::of(reference.descriptor, true), |arguments| {
                     if let Some(&receiver) = arguments.first().filter(|it| it.object().is_none())
                         && self.referee.deviates_compiled(Deviation::COMPILED_NULL_FIRST)
                     {
@@ -56,63 +42,116 @@ impl<'w> Thread<'_, 'w> {
         if op == Op::Invokestatic {
             self.initialize_declaring(resolved, Rule::INIT_ON_STATIC_CALL)?;
         }
-        frame.call(resolved.member.descriptor, op != Op::Invokestatic, |arguments| {
+        let (arity, kept) =
+            (Arity::of(resolved.member.descriptor, op != Op::Invokestatic), frame.shortcut());
+        frame.call(arity, |arguments| {
             let check = (Deviation::SPECIAL_RECEIVER_CHECKED, ErrorClass::IllegalAccessError);
-            self.dispatch(op, from, resolved, arguments, check)
+            let method = self.choose_method(op, from, resolved, arguments, check)?;
+            if let Some(kept) = kept {
+                let receiver = arguments.first().and_then(|it| it.object()).map(|it| it.class);
+                self.remember_call(
+                    kept,
+                    receiver.filter(|_| op != Op::Invokestatic),
+                    method,
+                    arity,
+                );
+            }
+            self.call(method, arguments)
         })
     }
 
-    /// Does what an invocation instruction of the class `from` does after initialization.
-    pub(super) fn dispatch(
-        &mut self,
+    /// The method that an invocation instruction of the class `from` runs.
+    pub(super) fn choose_method(
+        &self,
         op: Op,
         from: &'w Class<'w>,
         resolved: Resolved<'w>,
         arguments: &[Value<'w>],
         special_check: (Deviation, ErrorClass),
-    ) -> Exec<'w> {
+    ) -> Exec<'w, Member<'w>> {
         let receiver = arguments.first().and_then(|it| it.object()).map(|it| it.class);
         if op == Op::Invokespecial {
             self.linker.check_special_receiver(from, resolved.member, receiver, special_check)?;
         }
-        let method = match op {
-            Op::Invokestatic => resolved.member,
-            _ => self.linker.select(op, from, resolved, receiver)?,
-        };
-        self.call(method, arguments)
+        match op {
+            Op::Invokestatic => Ok(resolved.member),
+            _ => Ok(self.linker.select(op, from, resolved, receiver)?),
+        }
     }
 
     /// Runs a method. A long or double takes two of the arguments.
     pub fn call(&mut self, method: Member<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
-        self.nested(|thread| match method.class.kind {
-            Kind::Core(core) => core.call(thread, method, arguments),
-            _ => thread.call_code(method, arguments),
+        match self.machine.process.as_ref().and_then(|_| method.routine()) {
+            Some(routine) => self.call_routine(routine, arguments),
+            None => {
+                let code = if method.class.is_derived() { method.code() } else { None };
+                self.run_method(&method, code.as_ref(), &[], arguments)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn call_routine(
+        &mut self,
+        routine: &'w Routine<'w>,
+        arguments: &[Value<'w>],
+    ) -> Exec<'w> {
+        self.run_method(&routine.method, routine.code.as_ref(), &routine.shortcuts, arguments)
+    }
+
+    fn run_method(
+        &mut self,
+        method: &Member<'w>,
+        code: Option<&Code<'w>>,
+        shortcuts: &'w [Cell<Shortcut<'w>>],
+        arguments: &[Value<'w>],
+    ) -> Exec<'w> {
+        self.nested(|thread| {
+            let Some(&code) = code else {
+                return thread.call_native(*method, arguments);
+            };
+            if thread.referee.arbiter.dialect.compiles {
+                thread.linker.load_for_compiler(*method);
+            }
+            let machine = thread.machine;
+            machine.spend(usize::from(code.max_locals) / 64)?;
+            let activation = machine.activate(*method, Frame::size(&code))?;
+            let outer = thread.caller.replace(method.class);
+            let result =
+                thread.run_frame(&mut Frame::new(*method, code, activation, shortcuts, arguments));
+            thread.caller = outer;
+            machine.deactivate(activation);
+            result
         })
     }
 
-    fn call_code(&mut self, method: Member<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
-        if method.is(NATIVE) {
-            broken!(NATIVE_UNBOUND, "{method} has no implementation");
-        }
-        if self.referee.arbiter.dialect.compiles {
-            self.linker.load_for_compiler(method);
-        }
-        let file = method.class.file()?;
-        let code = file.methods.get(usize::from(method.index)).and_then(|it| file.code(it));
-        let code = code.ok_or_else(Stop::unverified)?;
-        self.machine.spend(usize::from(code.max_locals) / 64)?;
-        let mut frame = Frame::new(method, code, arguments);
-        if method.is(SYNCHRONIZED) {
-            let object = match method.is(STATIC) {
-                true => self.machine.mirror(method.class)?,
+    #[inline]
+    fn run_frame(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
+        if frame.method.is(SYNCHRONIZED) {
+            let object = match frame.method.is(STATIC) {
+                true => self.machine.mirror(frame.method.class)?,
                 false => non_null(frame.local(0))?,
             };
-            self.enter_monitor(&mut frame, object)?;
+            frame.publish();
+            self.enter_monitor(frame, object)?;
             frame.own_monitor = Some(object);
         }
-        let outer = self.caller.replace(method.class);
-        let result = self.interpret(&mut frame);
-        self.caller = outer;
-        result
+        self.interpret(frame)
+    }
+
+    fn call_native(&mut self, method: Member<'w>, arguments: &[Value<'w>]) -> Exec<'w> {
+        let result = match method.class.kind {
+            Kind::Core(core) => core.call(self, method, arguments),
+            _ if method.class.hidden.get() => library::call_lambda(self, method.class, arguments),
+            _ if method.is(NATIVE) => broken!(NATIVE_UNBOUND, "{method} has no implementation"),
+            _ => Err(Stop::unverified().into()),
+        };
+        // The calling instruction is not the one that has broken a rule, and is not to word it.
+        match result {
+            Err(abrupt) if self.machine.process.is_some() => {
+                Err(Abrupt::Thrown(self.machine.exception(abrupt)?))
+            }
+            result => result,
+        }
     }
 }

@@ -9,22 +9,34 @@ mod heap;
 mod initialize;
 mod interpret;
 mod invoke;
+mod messages;
 mod monitors;
+mod null;
+mod process;
 mod schedule;
+mod shortcuts;
+mod stack;
 mod steps;
+mod tasks;
+mod tracing;
 mod unload;
 mod variables;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use foldhash::HashMap;
 
 pub(super) use dynamic::Site;
 pub(super) use interpret::non_null;
+pub(super) use messages::{signature, type_name};
+pub(super) use shortcuts::Routine;
+pub(super) use stack::{Activation, Position};
+pub(super) use tasks::{Life, Task};
 
 use super::Ops;
 use super::class::Class;
-use super::failure::{Failure, Limit, Stop};
+use super::failure::{Failure, Limits, Stop};
+use super::library::BOXES;
 use super::link::{Linker, Loader};
 use super::object::{Object, Value};
 use super::referee::Referee;
@@ -35,13 +47,23 @@ use crate::verify::Fault;
 /// What the threads of one run share.
 pub(super) struct Machine<'w> {
     pub linker: Linker<'w>,
+    /// What the run has if it is a program's, and not a case's.
+    pub process: Option<Box<process::Process<'w>>>,
+    limits: Limits,
     /// The context class loader; the application loader if none has been set.
     pub context: Cell<Option<&'w Loader<'w>>>,
     /// The objects that the probe keeps.
     pub kept: [Cell<Value<'w>>; probe::SLOTS],
     pub executed: Cell<Ops>,
     pub instructions: Cell<usize>,
+    /// The number of instructions at which the running thread must look up from its work.
+    checkpoint: Cell<usize>,
+    /// The running thread's [`stack::Stack`].
+    innermost: Cell<&'w Activation<'w>>,
+    depth: Cell<usize>,
     heap_slots: Cell<usize>,
+    string_class: OnceCell<&'w Class<'w>>,
+    box_classes: [OnceCell<&'w Class<'w>>; BOXES.len()],
     strings: RefCell<HashMap<Text, &'w Object<'w>>>,
     method_types: RefCell<Vec<&'w Object<'w>>>,
     /// While threads run, the history of the one that last wrote each shared variable.
@@ -51,7 +73,14 @@ pub(super) struct Machine<'w> {
 impl<'w> Machine<'w> {
     pub fn new(linker: Linker<'w>) -> Machine<'w> {
         Machine {
+            innermost: Cell::new(linker.arenas.activations.alloc(Activation::default())),
             linker,
+            process: None,
+            limits: Limits::CASE,
+            checkpoint: Limits::CASE.instructions.most.into(),
+            depth: Cell::default(),
+            string_class: OnceCell::new(),
+            box_classes: Default::default(),
             context: Cell::default(),
             kept: Default::default(),
             executed: Cell::default(),
@@ -65,9 +94,9 @@ impl<'w> Machine<'w> {
 
     /// Counts work as so many instructions.
     #[inline]
-    fn spend(&self, instructions: usize) -> Result<(), Stop> {
+    pub fn spend(&self, instructions: usize) -> Result<(), Stop> {
         self.instructions.update(|spent| spent + instructions);
-        Limit::INSTRUCTIONS.check(self.instructions.get())
+        self.limits.instructions.check(self.instructions.get())
     }
 }
 
@@ -82,8 +111,12 @@ pub(super) struct Thread<'t, 'w> {
     pub caller: Option<&'w Class<'w>>,
     /// Its Thread object.
     pub object: Option<&'w Object<'w>>,
-    depth: usize,
-    /// The way to the scheduler, if there are other threads.
+    /// The way to a program's scheduler, unless the linker has called back.
+    turns: Option<&'t tasks::Yielder>,
+    /// How many monitors and initialization locks it holds, and how long its turn has been kept.
+    locks: usize,
+    overtime: u8,
+    /// The way to a case's scheduler, if there are other threads.
     scheduler: Option<&'t schedule::Yielder<'w>>,
     /// A hash of all that it has seen of other threads, which determines what it has done.
     history: u64,
@@ -98,19 +131,40 @@ impl<'t, 'w> Thread<'t, 'w> {
             number,
             caller: None,
             object: None,
-            depth: 0,
+            turns: None,
+            locks: 0,
+            overtime: 0,
             scheduler: None,
             history: number.into(),
         }
     }
 
     /// Does something that may come back here, within the limit on frames.
-    fn nested<T>(&mut self, action: impl FnOnce(&mut Self) -> Exec<'w, T>) -> Exec<'w, T> {
-        Limit::FRAMES.check(self.depth + 1)?;
-        self.depth += 1;
+    #[inline]
+    pub fn nested<T>(&mut self, action: impl FnOnce(&mut Self) -> Exec<'w, T>) -> Exec<'w, T> {
+        let (machine, depth) = (self.machine, self.machine.depth.get());
+        if let Err(stop) = machine.limits.frames.check(depth + 1) {
+            return Err(match machine.process {
+                Some(_) => machine.raise("java/lang/StackOverflowError", None),
+                None => stop.into(),
+            });
+        }
+        machine.depth.set(depth + 1);
         let result = action(self);
-        self.depth -= 1;
+        machine.depth.set(depth);
         result
+    }
+
+    /// Counts an instruction, before which a program's thread may lose its turn.
+    #[inline]
+    fn step(&mut self, frame: &frame::Frame<'w>) -> Result<(), Stop> {
+        let spent = self.machine.instructions.get() + 1;
+        self.machine.instructions.set(spent);
+        if spent > self.machine.checkpoint.get() {
+            frame.publish();
+            self.end_turn()?;
+        }
+        Ok(())
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) enum Wait<'w> {
 }
 
 impl Wait<'_> {
-    fn is_blocked(self) -> bool {
+    pub fn is_blocked(self) -> bool {
         match self {
             Wait::Class(class) => matches!(class.state.get(), State::InProgress(_)),
             Wait::Monitor(object) => object.monitor.get().is_some(),
@@ -74,7 +74,13 @@ impl<'w> Thread<'_, 'w> {
     /// Gives up the turn until the thread is chosen for what it is about to do.
     pub(super) fn hold(&mut self, wait: Wait<'w>) -> Result<(), Stop> {
         match self.scheduler {
-            Some(scheduler) => scheduler.suspend((wait, self.history)),
+            Some(scheduler) => {
+                let stack = self.machine.stack();
+                let order = scheduler.suspend((wait, self.history));
+                self.machine.switch_to(stack);
+                order
+            }
+            None if wait.is_blocked() && self.machine.process.is_some() => self.block(wait),
             None if wait.is_blocked() => Err(Stop::because("a thread has ended with a lock held")),
             None => Ok(()),
         }
@@ -133,7 +139,7 @@ impl<'w> Thread<'_, 'w> {
     #[inline]
     pub fn write(&mut self, variable: &Cell<Value<'w>>, value: Value<'w>, shared: bool) {
         variable.set(value);
-        if shared {
+        if shared && self.machine.process.is_none() {
             self.wrote(Variable::of(variable), value);
         }
     }
@@ -163,7 +169,9 @@ impl<'w> Machine<'w> {
         Limit::THREADS.check(calls.len())?;
         let effects = self.linker.order_effects.get();
         let nobody: Resume = &mut |_, _| CoroutineResult::Return((Err(Stop::Abandoned), 0));
+        let stack = self.stack();
         let outcomes = self.spawn(calls, 0, nobody);
+        self.switch_to(stack);
         if self.linker.order_effects.get() != effects {
             return Err(Stop::because("threads race to load classes whose order matters"));
         }
@@ -186,6 +194,7 @@ impl<'w> Machine<'w> {
         let body = |scheduler: &Yielder<'w>, start: Result<(), Stop>| {
             let mut thread = Thread::new(self, position as u8 + 1);
             thread.scheduler = Some(scheduler);
+            self.switch_to(self.new_stack());
             thread.observe(0);
             let outcome = start.and_then(|()| self.outcome(thread.call_static(class, call)));
             (outcome, thread.history)

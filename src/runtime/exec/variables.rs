@@ -7,7 +7,8 @@ use super::{Exec, Thread, non_null};
 use crate::classfile::{Op, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Member, State};
-use crate::runtime::failure::{Stop, broken};
+use crate::runtime::failure::Stop;
+use crate::runtime::link::Host;
 use crate::runtime::object::{Object, Value};
 
 impl<'w> Thread<'_, 'w> {
@@ -35,19 +36,15 @@ impl<'w> Thread<'_, 'w> {
         {
             return Err(failure.into());
         }
-        let value = self.access_field(op, resolved.member, frame.top(operands))?;
+        let value = self.access_field(op, resolved.member, &frame.top(operands))?;
+        frame.remember_field(op, field);
         frame.pop_sized(operands);
         frame.push_sized(value, result);
         Ok(())
     }
 
     /// Does what a field instruction does once its class is initialized.
-    pub(super) fn access_field(
-        &mut self,
-        op: Op,
-        field: Member<'w>,
-        operands: &[Value<'w>],
-    ) -> Exec<'w> {
+    pub fn access_field(&mut self, op: Op, field: Member<'w>, operands: &[Value<'w>]) -> Exec<'w> {
         let (class, index) = (field.class, usize::from(field.index));
         let mut operands = operands.iter().copied();
         let mut operand = || operands.next().unwrap_or_default();
@@ -70,17 +67,20 @@ impl<'w> Thread<'_, 'w> {
         }
         let value = self.read(variable);
         match (op, value) {
+            (Op::Getstatic, Value::Unset) if self.machine.is_traced() => {
+                self.machine.trace_default_read(field);
+            }
             (Op::Getstatic, Value::Unset) => self.referee.note(Rule::PREPARE_DEFAULT_VALUE),
             (Op::Getstatic, _) if class.constant_value(index).is_some() => {
                 self.referee.note(Rule::INIT_CONSTANT_VALUE);
             }
             _ => {}
         }
-        // A copy of a default value is not one.
-        Ok(if let Value::Unset = value { Value::Bits(0) } else { value })
+        Ok(value.copied())
     }
 
     /// Pops an array and an index.
+    #[inline]
     fn component(
         &mut self,
         frame: &mut Frame<'w>,
@@ -88,24 +88,26 @@ impl<'w> Thread<'_, 'w> {
         let (array, index): (Value, i32) = frame.pop_pair();
         let array = non_null(array)?;
         let Some(component) = array.slots.get(index as usize) else {
-            broken!(EXEC_ARRAY_INDEX, "index {index} is not below {}", array.slots.len());
+            return Err(self.machine.out_of_bounds(index, array.slots.len()));
         };
         self.contend(array.shared.get())?;
         Ok((array, component))
     }
 
+    #[inline]
     pub(super) fn load_component(&mut self, frame: &mut Frame<'w>, size: usize) -> Exec<'w, ()> {
         let (_, component) = self.component(frame)?;
         frame.push_sized(self.read(component), size);
         Ok(())
     }
 
+    #[inline]
     pub(super) fn store_component(&mut self, frame: &mut Frame<'w>, size: usize) -> Exec<'w, ()> {
         let value = frame.pop_sized(size);
         let (array, component) = self.component(frame)?;
         let required = array.class.component().ok_or_else(Stop::unverified)?;
         if let Some(object) = value.object().filter(|it| !self.is_instance(it, required)) {
-            broken!(EXEC_ARRAY_STORE, "an instance of {} is not a {required}", object.class);
+            return Err(self.machine.cannot_store(object.class, required));
         }
         self.write(component, value.narrowed(required.primitive()), array.shared.get());
         Ok(())

@@ -25,12 +25,17 @@ pub(in crate::runtime) const BOXES: [Boxed; 8] = [
     Boxed { descriptor: "C", keyword: "char", class: "java/lang/Character" },
     Boxed { descriptor: "Z", keyword: "boolean", class: "java/lang/Boolean" },
 ];
-const NUMBERS: usize = 6;
+pub(super) const NUMBERS: usize = 6;
 
 impl Boxed {
     fn accessor(&self) -> String {
         format!("{}Value(){}", self.keyword, self.descriptor)
     }
+}
+
+/// The keyword for the descriptor of a primitive type, or for `V`.
+pub(in crate::runtime) fn keyword(descriptor: &[u8]) -> &'static str {
+    BOXES.iter().find(|it| it.descriptor.as_bytes() == descriptor).map_or("void", |it| it.keyword)
 }
 
 /// The descriptor of the primitive type that a class boxes.
@@ -94,11 +99,11 @@ pub(super) fn double_bits(value: f64) -> u64 {
 }
 
 /// The descriptor of the type that the called method's class boxes.
-fn primitive(call: &Call) -> &'static [u8] {
+pub(super) fn primitive(call: &Call) -> &'static [u8] {
     unboxed(call.method.class).unwrap_or(b"V")
 }
 
-fn assign_type<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
+pub(super) fn assign_type<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
     let mirror = thread.machine.mirror(thread.linker.primitive(primitive(call)[0]))?;
     call.method.class.statics[1].set(mirror.into());
     Ok(Value::Unset)

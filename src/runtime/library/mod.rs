@@ -1,29 +1,37 @@
-//! The core library: the few platform classes that cases use, with their methods in Rust.
+//! The core library: platform classes, with their methods in Rust.
 //!
-//! It is built once and shared by every run. To add a method, add a line to its class.
+//! Cases see only the few whose behaviour a specification fixes. Programs see those of [`programs`]
+//! too. Each view is built once and shared by every run. To add a method, add a line to its class.
 
 mod boxes;
 mod build;
 mod invoke;
 mod lang;
 mod probe;
+mod programs;
 mod reflect;
 mod throwables;
 
 use std::sync::{Arc, LazyLock};
 
-pub(super) use boxes::{BOXES, unboxed};
+pub(super) use boxes::{BOXES, keyword, unboxed};
 pub(super) use invoke::{POLYMORPHIC, TARGET};
-pub(super) use throwables::CAUSE;
+pub(super) use programs::{
+    BACKTRACE, EXPLANATION, PHANTOM_REFERENCE, REFERENT, Table, WEAK_REFERENCE, call_lambda,
+    has_real_name, main_thread, report_uncaught, type_string,
+};
+pub(super) use reflect::dotted;
+pub(super) use throwables::{CAUSE, MESSAGE};
 
 use super::class::Member;
 use super::exec::{Exec, Thread, non_null};
 use super::failure::Stop;
 use super::object::{Object, Operand, Value};
+use super::referee::Referee;
 use crate::classfile::Escaped;
 use crate::rules::Release;
 use crate::verify::{Definition, Derived};
-use build::Library;
+use build::{Classes, Library};
 
 pub(super) const OBJECT: &str = "java/lang/Object";
 pub(super) const CLASS: &str = "java/lang/Class";
@@ -53,33 +61,49 @@ const PLATFORM_PACKAGES: &[(&str, &str)] = &[
     ("", "javafx jdk netscape sun"),
 ];
 
-static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+static FOR_CASES: LazyLock<Classes> = LazyLock::new(|| {
+    let mut library = common();
+    probe::declare(&mut library);
+    library.build(false)
+});
+
+static FOR_PROGRAMS: LazyLock<Classes> = LazyLock::new(|| {
+    let mut library = common();
+    programs::declare(&mut library);
+    library.build(true)
+});
+
+fn common() -> Library {
     let mut library = Library::default();
     lang::declare(&mut library);
     throwables::declare(&mut library);
     boxes::declare(&mut library);
     reflect::declare(&mut library);
     invoke::declare(&mut library);
-    probe::declare(&mut library);
     library
-});
+}
 
 /// The definition of `java.lang.Object`, for verifying classes without a JDK.
 pub fn object() -> Option<Arc<Definition>> {
-    LIBRARY.get(OBJECT.as_bytes()).map(|class| class.derived.definition.clone())
+    FOR_CASES.get(OBJECT.as_bytes()).map(|class| class.derived.definition.clone())
 }
 
 /// The core class with this name. It is an error if only the real platform may have one.
-pub(super) fn find(name: &[u8], release: Release) -> Result<Option<&'static CoreClass>, Stop> {
-    if let Some(class) = LIBRARY.get(name) {
-        return Ok(Some(class).filter(|class| class.since <= release));
+pub(super) fn find(name: &[u8], referee: &Referee) -> Result<Option<&'static CoreClass>, Stop> {
+    match if referee.is_absent { &FOR_PROGRAMS } else { &FOR_CASES }.get(name) {
+        Some(class) => Ok(Some(class).filter(|class| class.since <= referee.arbiter.release())),
+        None if in_platform(name) => Err(Stop::unsupported(Escaped(name))),
+        None => Ok(None),
     }
-    let in_platform = PLATFORM_PACKAGES.iter().any(|(parent, packages)| {
+}
+
+/// Whether a JDK may have a class of this name.
+pub(super) fn in_platform(name: &[u8]) -> bool {
+    PLATFORM_PACKAGES.iter().any(|(parent, packages)| {
         let rest = name.strip_prefix(parent.as_bytes()).unwrap_or_default();
         let package = memchr::memchr(b'/', rest).map(|end| &rest[..end]);
         package.is_some_and(|package| lists(packages, package))
-    });
-    if in_platform { Err(Stop::unsupported(Escaped(name))) } else { Ok(None) }
+    })
 }
 
 fn lists(words: &str, word: &[u8]) -> bool {
@@ -93,6 +117,7 @@ pub(super) struct CoreClass {
     /// The body of each method, if it has one that the reference can run.
     bodies: Vec<Option<Body>>,
     omitted: Omitted,
+    is_for_programs: bool,
 }
 
 /// The members that the real class has beyond those of ours.
@@ -106,8 +131,14 @@ enum Omitted {
 }
 
 impl CoreClass {
-    /// Whether the real class may have other members of this name than ours.
+    /// Whether a search for a member of this name must stop, unless a class declares it. A program
+    /// goes on to the superinterfaces, and is stopped only if the search fails.
     pub fn may_have(&self, name: &[u8]) -> bool {
+        !self.is_for_programs && self.may_omit(name)
+    }
+
+    /// Whether the real class may have other members of this name than ours.
+    pub fn may_omit(&self, name: &[u8]) -> bool {
         match self.omitted {
             Omitted::Nothing => false,
             Omitted::Named(names) => lists(names, name),
@@ -169,6 +200,6 @@ fn getter<'w, const SLOT: usize>(_: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) ->
 /// The body of a constructor that assigns its arguments to the fields from `FIRST` on.
 fn assign<'w, const FIRST: usize>(_: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
     let this = call.object(0)?;
-    (FIRST..).zip(&call.arguments[1..]).for_each(|(slot, value)| this.construct(slot, *value));
+    (FIRST..).zip(&call.arguments[1..]).for_each(|(slot, value)| this.set(slot, *value));
     Ok(Value::Unset)
 }

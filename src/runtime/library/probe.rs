@@ -23,7 +23,7 @@ pub(super) fn declare(library: &mut Library) {
 
 fn body(probe: Probe) -> Body {
     match probe {
-        Probe::Begin => |thread, call| thread.emit(Event::Begin(call.text(0)?.clone(), None)),
+        Probe::Begin => |thread, call| thread.emit(Event::Begin(call.text(0)?, None)),
         Probe::BeginClass => |thread, call| {
             let ClassId { name, loader } = class_id(call.class(0)?);
             thread.emit(Event::Begin(name, Some(loader)))
@@ -73,9 +73,11 @@ fn class_id(class: &Class) -> ClassId {
 }
 
 fn describe(object: &Object) -> Result<case::Value, Stop> {
-    Ok(match &object.payload {
-        Payload::String(text) => case::Value::String(text.clone()),
-        Payload::Class(class) if object.is_a(super::CLASS) => case::Value::Class(class_id(class)),
+    Ok(match object.payload.get() {
+        Some(Payload::String(_)) => case::Value::String(object.text()?),
+        Some(Payload::Class(class)) if object.is_a(super::CLASS) => {
+            case::Value::Class(class_id(class))
+        }
         _ if object.is_a("java/lang/Throwable") => case::Value::Thrown(object.thrown()),
         _ if object.is_a(CLASS_LOADER) || object.is_a(THREAD) => {
             return Err(Stop::unsupported("recording a loader or a thread"));

@@ -1,6 +1,6 @@
 //! Class, ClassLoader and Thread.
 
-use super::{BOXES, Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE};
+use super::{Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE, keyword};
 use crate::case::LoaderId;
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, PUBLIC, STATIC};
@@ -18,11 +18,11 @@ pub(super) fn declare(library: &mut Library) {
     library
         .class(FINAL, "Class", &["Object", SERIALIZABLE])
         .method(PUBLIC | STATIC, "forName(LString;)LClass;", |thread, call| {
-            for_name(thread, call.text(0)?, true, caller(thread)?.loader)
+            for_name(thread, &call.text(0)?, true, caller(thread)?.loader)
         })
         .method(PUBLIC | STATIC, "forName(LString;ZLClassLoader;)LClass;", |thread, call| {
             let loader = call.reference(2).map(|it| it.loader().copied()).transpose()?;
-            for_name(thread, call.text(0)?, call.get(1), loader.unwrap_or(thread.linker.bootstrap))
+            for_name(thread, &call.text(0)?, call.get(1), loader.unwrap_or(thread.linker.bootstrap))
         })
         .method(PUBLIC, "getName()LString;", |thread, call| {
             Ok(thread.machine.intern(&binary_name(call.class(0)?), None)?.into())
@@ -58,7 +58,7 @@ pub(super) fn declare(library: &mut Library) {
     library
         .class(ABSTRACT, CLASS_LOADER, &["Object"])
         .method(PUBLIC, "loadClass(LString;)LClass;", |thread, call| {
-            let name = internal_name(thread, call.text(1)?)?;
+            let name = internal_name(thread, &call.text(1)?)?;
             match thread.linker.ask(call.object(0)?.loader()?, &name)? {
                 Answer::Class(class) => mirror(thread, Some(thread.without_initializing(class)?)),
                 Answer::Null => Ok(Value::NULL),
@@ -77,7 +77,7 @@ pub(super) fn declare(library: &mut Library) {
         .class(0, THREAD, &["Object", "Runnable"])
         .method(PUBLIC | STATIC, "currentThread()LThread;", |thread, _| {
             if thread.object.is_none() {
-                thread.object = Some(thread.machine.core_object(THREAD, Payload::None)?);
+                thread.object = Some(thread.machine.instance(thread.linker.core(THREAD)?)?);
             }
             Ok(thread.object.into())
         })
@@ -108,31 +108,36 @@ pub(super) fn mirror<'w>(thread: &Thread<'_, 'w>, class: Option<&'w Class<'w>>) 
 }
 
 /// The ClassLoader object of a loader, which is null for the bootstrap loader.
-fn loader_object<'w>(thread: &Thread<'_, 'w>, loader: &'w Loader<'w>) -> Exec<'w> {
+pub(super) fn loader_object<'w>(thread: &Thread<'_, 'w>, loader: &'w Loader<'w>) -> Exec<'w> {
     if loader.object.get().is_none() && loader != thread.linker.bootstrap {
-        let object = thread.machine.core_object(CLASS_LOADER, Payload::Loader(loader))?;
+        let class = match thread.machine.process {
+            Some(_) => super::programs::built_in_loader_class(thread, loader),
+            None => CLASS_LOADER,
+        };
+        let object = thread.machine.core_object(class, Payload::Loader(loader))?;
         loader.object.get_or_init(|| object);
     }
     Ok(loader.object.get().copied().into())
 }
 
-fn replace(name: &[u8], from: u8, to: u8) -> Text {
+pub(super) fn replace(name: &[u8], from: u8, to: u8) -> Text {
     name.iter().map(|&byte| if byte == from { to } else { byte }).collect::<Vec<_>>().into()
 }
 
 /// What `Class.getName` gives.
 pub(super) fn binary_name(class: &Class) -> Text {
-    match BOXES.iter().find(|it| it.descriptor.as_bytes() == class.primitive()) {
-        Some(primitive) => Text::literal(primitive.keyword),
-        None if class.is_primitive() => Text::literal("void"),
-        None => replace(&class.name, b'/', b'.'),
-    }
+    if class.is_primitive() { Text::literal(keyword(&class.name)) } else { dotted(&class.name) }
+}
+
+/// The binary name that has this internal form (4.2.1).
+pub(in crate::runtime) fn dotted(name: &[u8]) -> Text {
+    replace(name, b'/', b'.')
 }
 
 /// The internal form of a binary name. No class has a slash in its binary name.
-fn internal_name<'w>(thread: &Thread<'_, 'w>, name: &[u8]) -> Exec<'w, Text> {
+pub(super) fn internal_name<'w>(thread: &Thread<'_, 'w>, name: &[u8]) -> Exec<'w, Text> {
     if name.contains(&b'/') {
-        thread.machine.throw(NOT_FOUND)
+        Err(thread.machine.raise(NOT_FOUND, Some(&Text::from(name).to_string_lossy())))
     } else {
         Ok(replace(name, b'.', b'/'))
     }
@@ -153,7 +158,10 @@ fn for_name<'w>(
 
 fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
     let (class, from, linker) = (call.class(0)?, caller(thread)?, thread.linker);
-    let uninstantiable = || thread.machine.throw(INSTANTIATION_EXCEPTION);
+    let uninstantiable = |message: Option<Text>| {
+        let message = message.map(|it| it.to_string_lossy());
+        Err(thread.machine.raise(INSTANTIATION_EXCEPTION, message.as_deref()))
+    };
     if !class.is_interface() {
         linker.link(class)?;
     }
@@ -162,7 +170,7 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
             Kind::Core(core) if !core.is_complete() => {
                 Err(Stop::unsupported(Signature(class, b"<init>", b"()V")).into())
             }
-            _ => uninstantiable(),
+            _ => uninstantiable(Some(binary_name(class))),
         };
     };
     let access = linker.check_class_access(from, class);
@@ -179,7 +187,7 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
         _ => return thread.machine.throw("java/lang/IllegalAccessException"),
     }
     if class.is(ABSTRACT) {
-        return uninstantiable();
+        return uninstantiable(None);
     }
     thread.initialize(class, Rule::INIT_ON_REFLECTION)?;
     let object = thread.machine.instance(class)?.into();

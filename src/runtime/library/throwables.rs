@@ -1,14 +1,14 @@
 //! Throwable, and the errors and exceptions that a JVM or a case may throw.
 
-use super::build::Builder;
-use super::{Call, Library, Omitted, SERIALIZABLE, assign};
+use super::build::Declaration;
+use super::{Call, Library, Omitted, SERIALIZABLE, programs};
 use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PUBLIC};
 use crate::runtime::exec::{Exec, Thread};
 use crate::runtime::failure::Stop;
 use crate::runtime::object::Value;
 
 /// The slots of a Throwable.
-const MESSAGE: usize = 0;
+pub(in crate::runtime) const MESSAGE: usize = 0;
 pub(in crate::runtime) const CAUSE: usize = 1;
 
 /// Each class with its direct subclasses. All but AssertionError have a constructor that takes a
@@ -70,7 +70,12 @@ pub(super) fn declare(library: &mut Library) {
         .bodiless(PUBLIC | FINAL, &["addSuppressed(LThrowable;)V", "getSuppressed()[LThrowable;"])
         .omitting(OTHERS);
 
-    for (superclass, subclasses) in HIERARCHY {
+    declare_all(library, HIERARCHY);
+}
+
+/// Declares the subclasses in a table like [`HIERARCHY`].
+pub(super) fn declare_all(library: &mut Library, hierarchy: &[(&'static str, &'static str)]) {
+    for (superclass, subclasses) in hierarchy {
         for marked in subclasses.split_ascii_whitespace() {
             let name = marked.trim_end_matches(['+', '!']);
             let flags = if name == "VirtualMachineError" { ABSTRACT } else { 0 };
@@ -79,7 +84,7 @@ pub(super) fn declare(library: &mut Library) {
     }
 }
 
-fn constructors<'a>(mut class: Builder<'a>, marked: &str) -> Builder<'a> {
+fn constructors<'a>(mut class: &'a mut Declaration, marked: &str) -> &'a mut Declaration {
     if !marked.starts_with("AssertionError") {
         class = class.method(PUBLIC, "<init>(LString;)V", construct);
     }
@@ -87,14 +92,22 @@ fn constructors<'a>(mut class: Builder<'a>, marked: &str) -> Builder<'a> {
         class = class.method(PUBLIC, "<init>(LString;LThrowable;)V", construct);
     }
     if marked.contains('!') {
-        class = class.method(PUBLIC, "<init>(LThrowable;)V", assign::<CAUSE>);
+        class = class.method(PUBLIC, "<init>(LThrowable;)V", construct);
     }
     class.method(PUBLIC, "<init>()V", construct)
 }
 
 /// Assigns the message and the cause, which are null unless they are given.
-fn construct<'w>(_: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
-    call.object(0)?.construct(MESSAGE, call.reference(1).into());
-    call.object(0)?.construct(CAUSE, call.reference(2).into());
+fn construct<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
+    if thread.machine.process.is_some() {
+        return programs::construct_throwable(thread, call);
+    }
+    let this = call.object(0)?;
+    if call.method.descriptor == b"(Ljava/lang/Throwable;)V" {
+        this.set(CAUSE, call.get(1));
+    } else {
+        this.set(MESSAGE, call.reference(1).into());
+        this.set(CAUSE, call.reference(2).into());
+    }
     Ok(Value::Unset)
 }

@@ -62,8 +62,14 @@ impl<'w> Loader<'w> {
     }
 
     /// The class of this name for which it is an initiating loader.
-    pub(super) fn loaded(&self, name: &[u8]) -> Option<&'w Class<'w>> {
+    pub fn loaded(&self, name: &[u8]) -> Option<&'w Class<'w>> {
         self.initiated.borrow().get(name).copied()
+    }
+
+    /// Its place among the loaders that a program has made, from 1.
+    pub fn ordinal(&self) -> Option<u32> {
+        let made = self.behaviour.is_none() && self.id.user_index().is_some();
+        made.then(|| self.serial - u32::from(LoaderId::APP.0))
     }
 
     pub(super) fn is_child_first(&self) -> bool {
@@ -130,6 +136,11 @@ impl<'w> Linker<'w> {
         name: &[u8],
         imports: bool,
     ) -> Result<Answer<'w>, Failure> {
+        if let Some(host) = self.host.get()
+            && let Some(object) = loader.ordinal().and(loader.object.get())
+        {
+            return self.nested(|| host.load_class(object, name));
+        }
         if loader == self.bootstrap || name == probe::CLASS.as_bytes() {
             return Ok(self.platform_class(name)?.map_or(Answer::NotFound, Answer::Class));
         }

@@ -11,7 +11,9 @@ use crate::classfile::{MemberRef, Op, Tag, descriptor};
 use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
+use crate::runtime::exec::{Exec, Thread};
 use crate::runtime::failure::{Failure, Stop, broken};
+use crate::runtime::object::Value;
 use crate::verify::Fault;
 
 /// What a `java.lang.invoke.MethodType` stands for.
@@ -35,6 +37,7 @@ impl fmt::Display for MethodType<'_> {
 }
 
 /// What a `java.lang.invoke.MethodHandle` stands for.
+#[derive(Clone)]
 pub(in crate::runtime) struct Handle<'w> {
     /// Its bytecode behavior. `new` stands for REF_newInvokeSpecial.
     pub behavior: Op,
@@ -43,6 +46,15 @@ pub(in crate::runtime) struct Handle<'w> {
     pub owner: &'w Class<'w>,
     pub method_type: MethodType<'w>,
     pub variable_arity: bool,
+    /// What it does instead, if the core library has made it.
+    pub adapter: Option<Adapter<'w>>,
+}
+
+/// The body of a handle, which is given the handle, the values that are bound, and the arguments.
+#[derive(Clone)]
+pub(in crate::runtime) struct Adapter<'w> {
+    pub body: fn(&mut Thread<'_, 'w>, &Handle<'w>, &[Value<'w>], &[Value<'w>]) -> Exec<'w>,
+    pub bound: Vec<Value<'w>>,
 }
 
 impl Handle<'_> {
@@ -124,10 +136,23 @@ impl<'w> Linker<'w> {
             earlier.inspect_err(|_| _ = self.referee.deviates(Deviation::HANDLE_ACCESS_LAST))?;
         }
         let target = target?;
+        self.handle_for(
+            behavior,
+            owner,
+            target,
+            self.handle_types(owner, target.member.descriptor)?,
+        )
+    }
 
-        // Table 5.4.3.5-B
-        let member = target.member;
-        let mut method_type = self.handle_types(owner, member.descriptor)?;
+    /// Table 5.4.3.5-B, from the types in the member's descriptor.
+    pub fn handle_for(
+        &self,
+        behavior: Op,
+        owner: &'w Class<'w>,
+        target: Resolved<'w>,
+        mut method_type: MethodType<'w>,
+    ) -> Result<Handle<'w>, Failure> {
+        let Resolved { named, member } = target;
         let variable_arity = self.has_variable_arity(behavior, owner, target)?;
         if variable_arity && method_type.parameters.last().is_none_or(|it| it.component().is_none())
         {
@@ -152,7 +177,7 @@ impl<'w> Linker<'w> {
         if has_receiver(behavior) {
             method_type.parameters.insert(0, self.receiver_type(behavior, owner, target));
         }
-        Ok(Handle { behavior, target, owner, method_type, variable_arity })
+        Ok(Handle { behavior, target, owner, method_type, variable_arity, adapter: None })
     }
 
     /// Step 3, for the types in the member's descriptor.
@@ -236,7 +261,7 @@ impl<'w> Linker<'w> {
     }
 
     /// Step 2
-    fn check_behavior(
+    pub fn check_behavior(
         &self,
         behavior: Op,
         owner: &'w Class<'w>,

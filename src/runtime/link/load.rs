@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Linker, Loader};
+use super::{Answer, Linker, Loader, Subject};
 use crate::case::{Assembled, Request};
 use crate::classfile::{Escaped, Text, descriptor};
 use crate::rules::{Deviation, ErrorClass, Rule};
@@ -10,6 +10,7 @@ use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Kind};
 use crate::runtime::failure::{Failure, Limit, Stop, broken};
 use crate::runtime::library;
+use crate::runtime::program::Phase;
 use crate::verify::{Definition, Environment, Fault, Origin, Parsed};
 
 /// The most dimensions of an array type (4.3.2).
@@ -130,7 +131,7 @@ impl<'w> Linker<'w> {
         if let Some(class) = self.bootstrap.loaded(name) {
             return Ok(Some(class));
         }
-        let Some(core) = library::find(name, self.referee.arbiter.release())? else {
+        let Some(core) = library::find(name, &self.referee)? else {
             return Ok(None);
         };
         let definition = &core.derived.definition;
@@ -182,7 +183,9 @@ impl<'w> Linker<'w> {
         name: &Text,
         bytes: &'w [u8],
     ) -> Result<&'w Class<'w>, Failure> {
-        let defined = self.nested(|| self.define_unplaced(loader, name, bytes));
+        let subject = || Some(Subject { class: name, member: None, loader });
+        let define = || self.nested(|| self.define_unplaced(loader, name, bytes));
+        let defined = self.traced(Phase::Load, subject, define);
         defined.map_err(|failure| failure.placed(|fault| fault.in_class(name)))
     }
 
@@ -231,7 +234,7 @@ impl<'w> Linker<'w> {
     }
 
     /// 5.3.5 steps 2 to 4
-    fn derive(
+    pub(super) fn derive(
         &self,
         loader: &'w Loader<'w>,
         name: &[u8],

@@ -4,6 +4,7 @@ mod access;
 mod constraints;
 mod delegate;
 mod handles;
+mod hosted;
 mod load;
 mod lookup;
 mod prepare;
@@ -19,12 +20,14 @@ use typed_arena::Arena;
 
 pub(super) use constraints::constrained_names;
 pub(super) use delegate::{Answer, Loader};
-pub(super) use handles::{Handle, MethodType};
+pub(super) use handles::{Adapter, Handle, MethodType};
+pub(super) use hosted::{Host, Subject};
 pub(super) use resolve::Resolved;
 
 use super::class::Class;
+use super::exec::Activation;
 use super::failure::{Failure, Limit};
-use super::object::Object;
+use super::object::{Object, Value};
 use super::referee::Referee;
 use crate::case::{Assembled, LoaderId, Request};
 use crate::verify::{Derived, Fault};
@@ -36,6 +39,8 @@ pub(super) struct Arenas<'w> {
     classes: Arena<Class<'w>>,
     loaders: Arena<Loader<'w>>,
     pub objects: Arena<Object<'w>>,
+    pub activations: Arena<Activation<'w>>,
+    pub slots: Arena<Vec<Cell<Value<'w>>>>,
 }
 
 impl<'w> Arenas<'w> {
@@ -46,6 +51,8 @@ impl<'w> Arenas<'w> {
             classes: Arena::with_capacity(16),
             loaders: Arena::with_capacity(6),
             objects: Arena::with_capacity(12),
+            activations: Arena::with_capacity(8),
+            slots: Arena::with_capacity(8),
         }
     }
 }
@@ -66,6 +73,8 @@ pub(super) struct Linker<'w> {
     pub arenas: &'w Arenas<'w>,
     pub case: &'w Assembled<'w>,
     pub referee: Referee<'w>,
+    /// The program, if the run is a program's.
+    pub host: Cell<Option<&'w dyn Host<'w>>>,
     pub bootstrap: &'w Loader<'w>,
     /// The loader that each [`LoaderId`] stands for now.
     pub loaders: RefCell<Vec<&'w Loader<'w>>>,
@@ -89,6 +98,7 @@ impl<'w> Linker<'w> {
             arenas,
             case,
             referee,
+            host: Cell::default(),
             bootstrap,
             loaders: RefCell::default(),
             supplied: RefCell::default(),

@@ -11,10 +11,11 @@ use crate::rules::{Arbiter, Deviation, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Kind, Member, State};
 use crate::runtime::failure::{Failure, Stop, broken};
+use crate::runtime::program::Phase;
 use crate::verify::{Derived, Fault, Verifier};
 
 thread_local! {
-    /// Verification loads classes but links none, so it is never entered twice at once.
+    /// Verification loads classes but links none, unless it calls a program's own loader.
     static VERIFIER: RefCell<Verifier> = RefCell::default();
 }
 
@@ -33,9 +34,10 @@ impl<'w> Linker<'w> {
                 }
                 self.link(supertype)?;
             }
-            self.verify_once(class, derived)?;
+            let subject = || Some(class.into());
+            self.traced(Phase::Verify, subject, || self.verify_once(class, derived))?;
             self.check_table_size(class)?;
-            self.prepare(class)?;
+            self.traced(Phase::Prepare, subject, || self.prepare(class))?;
             class.linkage.linked.set(true);
             if self.referee.has(Policy::ResolveOnLink) {
                 self.resolve_all(class, derived);
@@ -124,7 +126,10 @@ impl<'w> Linker<'w> {
     ) -> Result<Vec<Fault>, Stop> {
         let mut arbiter = Arbiter::new(self.referee.arbiter.dialect);
         arbiter.fail_over = class.major() != 50 || !self.referee.has(Policy::NoFailOver);
-        let faults = VERIFIER.with_borrow_mut(|it| it.verify(derived, &arbiter, scope));
+        let faults = VERIFIER.with(|it| match it.try_borrow_mut() {
+            Ok(mut verifier) => verifier.verify(derived, &arbiter, scope),
+            Err(_) => Verifier::default().verify(derived, &arbiter, scope),
+        });
         for deviation in arbiter.take_applied() {
             self.referee.deviates(deviation);
         }

@@ -2,13 +2,15 @@
 //! the instructions that use them (6.5).
 
 use super::constraints::{constrained_names, element_name};
-use super::{Linker, lookup};
+use super::hosted::unless_omitted;
+use super::{Linker, Subject, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, STATIC};
 use crate::classfile::{MemberRef, Op, Tag};
 use crate::rules::{Deviation, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Stop, broken};
+use crate::runtime::program::Phase;
 
 /// What a reference to a class or member stands for.
 #[derive(Clone, Copy)]
@@ -39,7 +41,13 @@ impl<'w> Linker<'w> {
                 .clone()
                 .map_err(|it| Failure::Repeated(Rule::RESOLVE_FAILURE_REPEATS, it));
         }
-        let result = resolve();
+        let subject = || {
+            let (file, loader) = (from.file().ok()?, from.loader);
+            let member = file.member_ref(index);
+            let class = member.map(|it| it.class).or_else(|| file.class_name(index))?;
+            Some(Subject { class, member: member.map(|it| (it.name, it.descriptor)), loader })
+        };
+        let result = self.traced(Phase::Resolve, subject, resolve);
         let lasting = match &result {
             Ok(reference) => Some(Ok(*reference)),
             Err(failure) => failure.linkage_fault().cloned().map(Err),
@@ -170,15 +178,27 @@ impl<'w> Linker<'w> {
             from.file()?.member_ref(index).ok_or_else(Stop::unverified)?;
         let named = self.resolve_class(from, class_index)?;
         unless_waived(check_kind(tag, named))?;
-        let member = match tag {
-            Tag::Fieldref => lookup::field(named, name, descriptor)?,
-            _ => self.look_up_method(named, name, descriptor)?,
-        };
+        let member = self.look_up(named, tag, name, descriptor)?;
         unless_waived(self.check_member_access(from, named, member))?;
         if tag != Tag::Fieldref || !self.constrains_late(member, from) {
             self.constrain(self.as_stub(named, member)?, from, Rule::CONSTRAINT_RESOLUTION)?;
         }
         Ok(Resolved { named, member })
+    }
+
+    /// The step of 5.4.3.2 to 5.4.3.4 that finds the member.
+    pub fn look_up(
+        &self,
+        named: &'w Class<'w>,
+        tag: Tag,
+        name: &[u8],
+        descriptor: &[u8],
+    ) -> Result<Member<'w>, Failure> {
+        let member = match tag {
+            Tag::Fieldref => lookup::field(named, name, descriptor),
+            _ => self.look_up_method(named, name, descriptor),
+        };
+        member.map_err(|failure| unless_omitted(failure, named, name, descriptor))
     }
 
     /// Whether the constraints for a field are left for the instruction to impose.

@@ -1,5 +1,6 @@
 //! Overriding and method selection (JVMS 5.4.5, 5.4.6, 6.5).
 
+use super::hosted::unless_omitted;
 use super::lookup::{check_complete, in_lineage, is_protected_in_object, maximally_specific};
 use super::{Linker, Resolved};
 use crate::classfile::Op;
@@ -132,7 +133,11 @@ impl<'w> Linker<'w> {
                 }
                 Ok(method)
             }
-            Selection::None => broken!(SELECT_ABSTRACT, "{receiver} does not implement {resolved}"),
+            Selection::None => {
+                let message = format_args!("{receiver} does not implement {resolved}");
+                let fault = Fault::new(Rule::SELECT_ABSTRACT, message);
+                Err(unless_omitted(fault.into(), receiver, resolved.name, resolved.descriptor))
+            }
             Selection::Conflict(one, another) => {
                 let message = format_args!("{receiver} inherits both {one} and {another}");
                 let fault = Fault::new(Rule::SELECT_CONFLICT, message);

@@ -1,0 +1,184 @@
+//! ClassLoader, which a program may extend.
+
+use super::output::byte_array;
+use super::prelude::*;
+use super::strings::bytes_of;
+use crate::case::LoaderId;
+use crate::runtime::library::reflect::{internal_name, loader_object, replace};
+use crate::runtime::library::{NOT_FOUND, in_platform};
+use crate::runtime::link::{Answer, Loader};
+
+const LOAD: &str = "ClassLoader.loadClass(LString;Z";
+/// The classes of the platform and the application loader, from Java 9 and before it.
+const BUILT_IN: [[&str; 2]; 2] = [
+    [
+        "jdk/internal/loader/ClassLoaders$PlatformClassLoader",
+        "jdk/internal/loader/ClassLoaders$AppClassLoader",
+    ],
+    ["sun/misc/Launcher$ExtClassLoader", "sun/misc/Launcher$AppClassLoader"],
+];
+
+type Own<'w> = &'w Loader<'w>;
+
+impl<'w> Argument<'w> for Own<'w> {
+    fn take(arguments: &mut Arguments<'_, 'w>, t: &mut Thread<'_, 'w>) -> Exec<'w, Self> {
+        Ok(Obj::take(arguments, t)?.loader()?)
+    }
+}
+
+pub(super) fn declare(library: &mut Library) {
+    methods! { library.open("ClassLoader").slots("name"), t, c;
+        PROTECTED => {
+            "<init>()V" (this: Obj) => create(t, this, Some(t.linker.loader(LoaderId::APP)?))?;
+            "<init>(LClassLoader;)V" (this: Obj, parent: Option<Own>) => create(t, this, parent)?;
+            "<init>(LString;LClassLoader;)V" (this: Obj, name: Value, parent: Option<Own>) => { this.set(0, name); create(t, this, parent)? };
+            "loadClass(LString;Z)LClass;" (this: Obj, name: Obj) => match this.loader()?.ordinal() {
+                Some(_) => t.synchronized(this, |t| delegate(t, this, name))?,
+                None => built_in(t, this.loader()?, name)?,
+            };
+            "findClass(LString;)LClass;" (_: Obj, name: String) => t.error(NOT_FOUND, name);
+            "getClassLoadingLock(LString;)LObject;" (this: Obj) => this;
+        }
+        PROTECTED | FINAL => {
+            "findLoadedClass(LString;)LClass;" (loader: Own, name: Option<Text>) => name.and_then(|it| loaded(loader, &it));
+            "findSystemClass(LString;)LClass;" (_: Obj, name: Obj) => built_in(t, t.linker.loader(LoaderId::APP)?, name)?;
+            "resolveClass(LClass;)V" (_: Obj, _: Obj) => ();
+            "defineClass([BII)LClass;" (loader: Own, bytes: Obj, offset: i32, count: i32) => define(t, loader, None, bytes, offset, count)?;
+            "defineClass(LString;[BII{,Ljava/security/ProtectionDomain;})LClass;" (loader: Own, name: Option<Text>, bytes: Obj, offset: i32, count: i32) =>
+                define(t, loader, name, bytes, offset, count)?;
+        }
+        PROTECTED | STATIC => { "registerAsParallelCapable()Z" () => true; }
+        PUBLIC => {
+            "loadClass(LString;)LClass;" (this: Value, name: Value) => t.send(LOAD, &[this, name, false.into()])?;
+            "getName()LString;" (this: Obj) => match this.loader()? {
+                loader if loader.ordinal().is_none() => t.string(&loader.id.to_string())?,
+                _ => this.slot(0).copied(),
+            };
+            "getResourceAsStream(LString;)LInputStream;" (loader: Own, name: Text) => resource(t, c, loader, &name)?;
+        }
+        PUBLIC | STATIC => {
+            "getSystemClassLoader()LClassLoader;" () => loader_object(t, t.linker.loader(LoaderId::APP)?)?;
+            "getPlatformClassLoader()LClassLoader;" () => loader_object(t, t.linker.loader(LoaderId::PLATFORM)?)?;
+            "getSystemResourceAsStream(LString;)LInputStream;" (name: Text) => resource(t, c, t.linker.loader(LoaderId::APP)?, &name)?;
+        }
+    }
+    for name in BUILT_IN.as_flattened() {
+        library.class(0, name, &["ClassLoader"]);
+    }
+    methods! { library.open("Class"), t, c;
+        PUBLIC => {
+            "getResourceAsStream(LString;)LInputStream;" (class: &Class, name: Text) => {
+                let name = match (name.strip_prefix(b"/"), descriptor::package(&class.element().name)) {
+                    (Some(absolute), _) => absolute.into(),
+                    (None, b"") => name,
+                    (None, package) => Text::concat(&[package, b"/", &name]),
+                };
+                match loader_object(t, class.loader)? {
+                    loader @ Value::Object(_) => t.send("ClassLoader.getResourceAsStream", &[loader, name.returned(t, c)?])?,
+                    _ => resource(t, c, t.linker.loader(LoaderId::APP)?, &name)?.into(),
+                }
+            };
+        }
+    }
+}
+
+pub(in crate::runtime::library) fn built_in_loader_class(
+    t: &Thread,
+    loader: &Loader,
+) -> &'static str {
+    BUILT_IN[usize::from(t.referee.before(9))][usize::from(loader.id == LoaderId::APP)]
+}
+
+fn create<'w>(t: &Thread<'_, 'w>, object: Obj<'w>, parent: Option<Own<'w>>) -> Exec<'w, ()> {
+    t.machine.occupy(32)?;
+    let loader = t.linker.hosted_loader(object, parent.unwrap_or(t.linker.bootstrap));
+    object.adopt(Payload::Loader(loader));
+    t.machine.process()?.loaders.borrow_mut().push(loader);
+    Ok(())
+}
+
+fn loaded<'w>(loader: Own<'w>, name: &[u8]) -> Option<&'w Class<'w>> {
+    loader.loaded(&replace(name, b'.', b'/')).filter(|_| !name.contains(&b'/'))
+}
+
+fn built_in<'w>(t: &Thread<'_, 'w>, loader: Own<'w>, name: Obj<'w>) -> Exec<'w> {
+    match t.linker.ask(loader, &internal_name(t, &name.text()?)?)? {
+        Answer::Class(class) => Ok(t.machine.mirror(class)?.into()),
+        _ => Err(t.error(NOT_FOUND, lossy(name.units()?))),
+    }
+}
+
+/// The three steps that `loadClass` documents.
+fn delegate<'w>(t: &mut Thread<'_, 'w>, this: Obj<'w>, name: Obj<'w>) -> Exec<'w> {
+    let loader = *this.loader()?;
+    if let Some(class) = loaded(loader, &name.text()?) {
+        return Ok(t.machine.mirror(class)?.into());
+    }
+    let inherited = match loader_object(t, loader.parent.unwrap_or(t.linker.bootstrap))? {
+        parent @ Value::Object(_) => t.send(LOAD, &[parent, name.into(), false.into()]),
+        _ => built_in(t, t.linker.bootstrap, name),
+    };
+    match inherited {
+        Err(Abrupt::Thrown(exception)) if exception.is_a(NOT_FOUND) => {}
+        Ok(class) if class.object().is_none() => {}
+        result => return result,
+    }
+    t.send("ClassLoader.findClass", &[this.into(), name.into()])
+}
+
+pub(super) fn define<'w>(
+    t: &Thread<'_, 'w>,
+    loader: Own<'w>,
+    name: Option<Text>,
+    bytes: Obj<'w>,
+    offset: i32,
+    count: i32,
+) -> Exec<'w, &'w Class<'w>> {
+    if let Some(name) = name.as_ref().filter(|it| it.contains(&b'/') || it.starts_with(b"[")) {
+        return Err(t.error(
+            "NoClassDefFoundError",
+            format_args!("IllegalName: {}", name.to_string_lossy()),
+        ));
+    }
+    let range =
+        t.span(Some(offset), Some(count), bytes.slots.len(), "ArrayIndexOutOfBoundsException")?;
+    t.afford(8 * range.len())?;
+    Ok(t.linker.define_bytes(
+        loader,
+        name.map(|it| replace(&it, b'.', b'/')),
+        bytes_of(bytes)[range].into(),
+    )?)
+}
+
+/// A class file of the class path, if the loader delegates to the application loader.
+fn resource<'w>(
+    t: &Thread<'_, 'w>,
+    c: &Call<'_, 'w>,
+    loader: Own<'w>,
+    name: &Text,
+) -> Exec<'w, Option<Obj<'w>>> {
+    let class = name.strip_suffix(b".class").filter(|it| !in_platform(it));
+    let mut chain = std::iter::successors(Some(loader), |it| it.parent);
+    let finds_its_own = |it: Own<'w>| {
+        let mut classes = it
+            .object
+            .get()
+            .into_iter()
+            .flat_map(|it| it.class.lineage())
+            .filter(|it| it.is_derived());
+        classes.any(|class| {
+            class.methods().any(|it| matches!(it.name, b"getResource" | b"findResource"))
+        })
+    };
+    let Some(class) = class.filter(|_| !chain.clone().any(finds_its_own)) else {
+        return Err(c.unsupported(format_args!("for {name}")));
+    };
+    let bytes = match chain.any(|it| it.id == LoaderId::APP) {
+        true => t.machine.process()?.program.class_path.class_file(class).map_err(Stop::because)?,
+        false => None,
+    };
+    let stream = |bytes: Vec<u8>| {
+        t.make("Resource", &[byte_array(t, &bytes)?.into(), 0.into(), (bytes.len() as i32).into()])
+    };
+    bytes.map(stream).transpose()
+}

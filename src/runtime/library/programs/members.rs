@@ -1,0 +1,418 @@
+//! Field, Method, Constructor and RecordComponent, and the methods of Class that find them.
+
+use super::classes::{keywords, name, own};
+use super::objects::is_enum;
+use super::prelude::*;
+use crate::classfile::Op;
+use crate::classfile::layout::Kind as Attribute;
+use crate::rules::Rule;
+use crate::runtime::class::Kind;
+use crate::runtime::exec::{signature, type_name};
+use crate::runtime::failure::Failure;
+use crate::runtime::library::reflect::caller;
+use crate::runtime::library::{dotted, in_platform};
+use crate::runtime::link::{MethodType, Resolved};
+
+/// The slot that `setAccessible` sets.
+pub(super) const ACCESSIBLE: usize = 0;
+const ILLEGAL: &str = "IllegalArgumentException";
+
+pub(super) fn declare(library: &mut Library) {
+    methods! { library.open("Class"), t, c;
+        PUBLIC => {
+            "get{,Declared}{Fields()[LField;,Methods()[LMethod;,Constructors()[LConstructor;}" (class: &Class) => {
+                for it in class.supertypes().take(if is_inherited(c) { usize::MAX } else { 1 }) {
+                    own(c, it)?;
+                }
+                Array(candidates(t, c, class)?.into_iter().map(|it| reflect(t, it)).collect::<Exec<Vec<_>>>()?)
+            };
+            "get{,Declared}Field(LString;)LField;" (class: &Class, wanted: Text) => find(t, c, class, &wanted, None)?;
+            "getRecordComponents()[LRecordComponent;" (class: &Class) => record_components(t, class)?.map(Array);
+        }
+        PUBLIC | VARARGS => {
+            "get{,Declared}Method(LString;[LClass;)LMethod;" (class: &Class, wanted: Text, types: Option<Vec<Value>>) =>
+                find(t, c, class, &wanted, Some(classes(&types.unwrap_or_default())?))?;
+            "get{,Declared}Constructor([LClass;)LConstructor;" (class: &Class, types: Option<Vec<Value>>) =>
+                find(t, c, class, b"<init>", Some(classes(&types.unwrap_or_default())?))?;
+        }
+    }
+    library
+        .add(INTERFACE, "reflect/Member")
+        .abstracts("getName()LString; getModifiers()I getDeclaringClass()LClass; isSynthetic()Z");
+    methods! { library.add(0, "reflect/AccessibleObject").slots("override"), t, c;
+        PUBLIC => {
+            "setAccessible(Z)V" (this: Obj, flag: bool) => this.set(ACCESSIBLE, flag.into());
+            "trySetAccessible()Z" (this: Obj) => { this.set(ACCESSIBLE, true.into()); true };
+            "isAccessible()Z" (this: Obj) => this.slot(ACCESSIBLE).get::<bool>();
+            "canAccess(LObject;)Z" (this: Obj) => may_access(t, this)?;
+            "getName()LString;" (member: Member) => t.machine.intern(&member_name(member), None)?;
+            "getDeclaringClass()LClass;" (member: Member) => member.class;
+            "getModifiers()I" (member: Member) => member.flags;
+            "isSynthetic()Z" (member: Member) => member.is(SYNTHETIC);
+            "toString()LString;" (member: Member) => member_text(member);
+            "equals(LObject;)Z" (member: Member, other: Option<Obj>) => other.filter(|it| it.class == c.reference(0).map_or(it.class, |it| it.class))
+                .and_then(|it| it.member().ok()).is_some_and(|it| it.class == member.class && it.index == member.index);
+            "hashCode()I" (member: Member) => {
+                let hash = |text: Text| text.units().fold(0, |sum: i32, it| sum.wrapping_mul(31).wrapping_add(it.into()));
+                hash(dotted(&member.class.name)) ^ if member.is_constructor() { 0 } else { hash(member.name.into()) }
+            };
+        }
+    }
+    methods! { library.add(FINAL, "reflect/Field < AccessibleObject : Member"), t, c;
+        PUBLIC => {
+            "getType()LClass;" (field: Member) => types(t, field)?.result;
+            "isEnumConstant()Z" (field: Member) => field.is(ENUM);
+            "get(LObject;)LObject; getBoolean(LObject;)Z getByte(LObject;)B getChar(LObject;)C getShort(LObject;)S \
+             getInt(LObject;)I getLong(LObject;)J getFloat(LObject;)F getDouble(LObject;)D" (this: Obj, object: Value) => {
+                let (field, operands) = prepare(t, this, object)?;
+                let value = t.access_field(if field.is(STATIC) { Op::Getstatic } else { Op::Getfield }, field, &operands)?;
+                t.passed(value, types(t, field)?.result, types(t, c.method)?.result)?
+            };
+            "set(LObject;LObject;)V setBoolean(LObject;Z)V setByte(LObject;B)V setChar(LObject;C)V setShort(LObject;S)V \
+             setInt(LObject;I)V setLong(LObject;J)V setFloat(LObject;F)V setDouble(LObject;D)V" (this: Obj, object: Value, value: Any) => {
+                let (field, mut operands) = prepare(t, this, object)?;
+                let is_fixed = field.is(STATIC) || !this.slot(ACCESSIBLE).get::<bool>() || field.class.attribute(Attribute::Record).is_some();
+                if field.is(FINAL) && is_fixed {
+                    return Err(t.unworded("IllegalAccessException"));
+                }
+                operands.push(t.passed(value.0, t.linker.resolve_type(c.method.class, value.1)?, types(t, field)?.result)?);
+                t.access_field(if field.is(STATIC) { Op::Putstatic } else { Op::Putfield }, field, &operands)?
+            };
+        }
+    }
+    methods! { library.add(ABSTRACT, "reflect/Executable < AccessibleObject : Member"), t, c;
+        PUBLIC => {
+            "getParameterTypes()[LClass;" (method: Member) => Array(types(t, method)?.parameters);
+            "getParameterCount()I" (method: Member) => descriptor::parameters(method.descriptor).count();
+            "getExceptionTypes()[LClass;" (method: Member) =>
+                Array(thrown(method).iter().map(|it| t.linker.load(method.class.loader, it)).collect::<Result<Vec<_>, _>>()?);
+            "isVarArgs()Z" (method: Member) => method.is(VARARGS);
+        }
+    }
+    methods! { library.add(FINAL, "reflect/Method < Executable"), t, c;
+        PUBLIC => {
+            "getReturnType()LClass;" (method: Member) => t.linker.resolve_unchecked(method.class, descriptor::parameters(method.descriptor).result())?;
+            "isBridge()Z" (method: Member) => method.is(BRIDGE);
+            "isDefault()Z" (method: Member) => is_default(method);
+        }
+        PUBLIC | VARARGS => {
+            "invoke(LObject;[LObject;)LObject;" (this: Obj, object: Value, arguments: Option<Vec<Value>>) => {
+                let (method, operands) = prepare(t, this, object)?;
+                let result = invoke(t, method, operands, &arguments.unwrap_or_default())?;
+                t.convert(result, types(t, method)?.result, t.class("Object")?)?
+            };
+        }
+    }
+    methods! { library.add(FINAL, "reflect/Constructor < Executable"), t, c;
+        PUBLIC | VARARGS => {
+            "newInstance([LObject;)LObject;" (this: Obj, arguments: Option<Vec<Value>>) => {
+                let (constructor, class) = (*this.member()?, this.member()?.class);
+                check_access(t, this)?;
+                if is_enum(class) {
+                    return Err(t.error(ILLEGAL, "Cannot reflectively create enum objects"));
+                }
+                t.require(!class.is(ABSTRACT), "InstantiationException")?;
+                t.initialize(class, Rule::INIT_ON_REFLECTION)?;
+                let object = t.machine.instance(class)?;
+                invoke(t, constructor, vec![object.into()], &arguments.unwrap_or_default())?;
+                object
+            };
+        }
+    }
+    methods! { library.add(FINAL, "reflect/RecordComponent"), t, c;
+        PUBLIC => {
+            "getName()LString;" (field: Member) => t.machine.intern(field.name, None)?;
+            "getType()LClass;" (field: Member) => types(t, field)?.result;
+            "getDeclaringRecord()LClass;" (field: Member) => field.class;
+            "getAccessor()LMethod;" (field: Member) =>
+                field.class.method(field.name, &[b"()", field.descriptor].concat()).map(|it| reflect(t, it)).transpose()?;
+            "toString()LString;" (field: Member) => format!("{} {}", type_name(field.descriptor), member_name(field).to_string_lossy());
+        }
+    }
+}
+
+impl<'w> Thread<'_, 'w> {
+    /// Converts a value as reflection does, where a misfit is an illegal argument.
+    pub(super) fn passed(
+        &self,
+        value: Value<'w>,
+        from: &'w Class<'w>,
+        to: &'w Class<'w>,
+    ) -> Exec<'w> {
+        match self.converts(from, to)?.then(|| self.convert(value, from, to)) {
+            Some(result @ (Ok(_) | Err(Abrupt::Failed(Failure::Stop(_))))) => result,
+            _ => Err(self.unworded(ILLEGAL)),
+        }
+    }
+}
+
+pub(super) fn classes<'w>(mirrors: &[Value<'w>]) -> Exec<'w, Vec<&'w Class<'w>>> {
+    mirrors.iter().map(|&it| Ok(*non_null(it)?.represented()?)).collect()
+}
+
+fn is_field(member: Member) -> bool {
+    !member.descriptor.starts_with(b"(")
+}
+
+fn is_default(method: Member) -> bool {
+    method.class.is_interface() && method.flags & (PUBLIC | ABSTRACT | STATIC) == PUBLIC
+}
+
+/// The types in a member's descriptor. A field's is the result.
+pub(super) fn types<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, MethodType<'w>> {
+    let resolve = |descriptor| t.linker.resolve_unchecked(member.class, descriptor);
+    if is_field(member) {
+        return Ok(MethodType { parameters: Vec::new(), result: resolve(member.descriptor)? });
+    }
+    let mut each = descriptor::parameters(member.descriptor);
+    Ok(MethodType {
+        parameters: each.by_ref().map(resolve).collect::<Result<_, _>>()?,
+        result: resolve(each.result())?,
+    })
+}
+
+fn reflect<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, Obj<'w>> {
+    let executable = if member.is_constructor() { "Constructor" } else { "Method" };
+    t.wrap(if is_field(member) { "Field" } else { executable }, Payload::Member(member.into()))
+}
+
+/// Whether a query of Class takes in the members of supertypes.
+fn is_inherited(c: &Call) -> bool {
+    !c.method.name.starts_with(b"getDeclared") && !c.method.name.starts_with(b"getConstructor")
+}
+
+/// The members among which a query of Class looks, in the order of their declarations.
+fn candidates<'w>(
+    t: &Thread<'_, 'w>,
+    c: &Call<'_, 'w>,
+    class: &'w Class<'w>,
+) -> Exec<'w, Vec<Member<'w>>> {
+    t.linker.link(class)?;
+    let asks_for = |word: &str| memchr::memmem::find(c.method.name, word.as_bytes()).is_some();
+    let (fields, constructors, declared) =
+        (asks_for("Field"), asks_for("Constructor"), asks_for("Declared"));
+    let interfaces = class.all_interfaces.iter().rev().copied();
+    let superclasses = class.lineage().skip(1).filter(|_| !class.is_interface());
+    let supertypes: Vec<_> = if fields {
+        interfaces.chain(superclasses).collect()
+    } else {
+        superclasses.chain(interfaces).collect()
+    };
+    let mut found: Vec<Member<'w>> = Vec::new();
+    for owner in [class].into_iter().chain(supertypes.into_iter().filter(|_| is_inherited(c))) {
+        let mut members: Vec<_> =
+            if fields { owner.fields().collect() } else { owner.methods().collect() };
+        members.retain(|it| {
+            let is_hidden = owner != class
+                && !fields
+                && (owner.is_interface() && it.is(STATIC)
+                    || found.iter().any(|by| (by.name, by.descriptor) == (it.name, it.descriptor)));
+            (it.is(PUBLIC) || declared && owner.is_derived())
+                && it.name != b"<clinit>"
+                && it.is_constructor() == constructors
+                && !is_hidden
+        });
+        members.sort_by_key(|it| it.index);
+        found.extend(members);
+    }
+    // A JVM makes an object for each of them, and so loads the classes that they mention.
+    for member in &found {
+        for name in
+            crate::runtime::link::constrained_names(member.descriptor).filter(|it| !in_platform(it))
+        {
+            t.linker.load(member.class.loader, name)?;
+        }
+    }
+    Ok(found)
+}
+
+fn find<'w>(
+    t: &Thread<'_, 'w>,
+    c: &Call<'_, 'w>,
+    class: &'w Class<'w>,
+    wanted: &[u8],
+    parameters: Option<Vec<&'w Class<'w>>>,
+) -> Exec<'w, Obj<'w>> {
+    let descriptors: Vec<_> =
+        parameters.iter().flatten().map(|it| super::classes::descriptor_of(it)).collect();
+    let mut found = candidates(t, c, class)?;
+    found.retain(|it| {
+        it.name == wanted
+            && (is_field(*it)
+                || descriptor::parameters(it.descriptor).eq(descriptors.iter().map(|it| &**it)))
+    });
+    // A bridge gives way to the method with the more specific result.
+    found.sort_by_key(|it| !is_field(*it) && it.is(BRIDGE));
+    if let Some(&member) = found.first()
+        && (is_field(member) || Some(types(t, member)?.parameters) == parameters)
+    {
+        return reflect(t, member);
+    }
+    let omits = |it: &Class<'w>| matches!(it.kind, Kind::Core(core) if !core.is_complete() && (it == class || core.may_omit(wanted)));
+    let wanted = Text::from(wanted);
+    if class.supertypes().take(if is_inherited(c) { usize::MAX } else { 1 }).any(omits) {
+        return Err(c.unsupported(format_args!("for {}.{wanted}", class.name)));
+    }
+    let Some(parameters) = parameters else {
+        return Err(t.error("NoSuchFieldException", wanted.to_string_lossy()));
+    };
+    let names = parameters.into_iter().map(name).collect::<Result<Vec<_>, _>>()?;
+    let names = names.join(if t.referee.before(12) { ", " } else { "," });
+    Err(t.error(
+        "NoSuchMethodException",
+        format_args!("{}.{}({names})", name(class)?, wanted.to_string_lossy()),
+    ))
+}
+
+/// The fields that the components of a record class stand for (4.7.30).
+fn record_components<'w>(
+    t: &Thread<'_, 'w>,
+    class: &'w Class<'w>,
+) -> Exec<'w, Option<Vec<Obj<'w>>>> {
+    let Some(mut table) = class.attribute(Attribute::Record) else { return Ok(None) };
+    let (file, count) = (class.file()?, table.u2().unwrap_or(0));
+    let mut next = || {
+        let (name, descriptor) = (table.u2().ok()?, table.u2().ok()?);
+        table.attributes().ok()?;
+        class.field(file.utf8(name)?, file.utf8(descriptor)?)
+    };
+    (0..count)
+        .map_while(|_| next())
+        .map(|it| t.wrap("RecordComponent", Payload::Member(it.into())))
+        .collect::<Exec<_>>()
+        .map(Some)
+}
+
+fn member_name(member: Member) -> Text {
+    if member.is_constructor() { dotted(&member.class.name) } else { member.name.into() }
+}
+
+/// The names in a method's Exceptions attribute (4.7.5).
+fn thrown<'w>(method: Member<'w>) -> Vec<&'w [u8]> {
+    let names = || {
+        let file = method.class.file().ok()?;
+        let mut table = file
+            .find(file.attributes_of(file.methods.get(usize::from(method.index))?), "Exceptions")?;
+        table.rows().ok()?.map(|[it]| file.class_name(it)).collect::<Option<Vec<_>>>()
+    };
+    names().unwrap_or_default()
+}
+
+fn member_text(member: Member) -> String {
+    let flags = if is_field(member) { member.flags } else { member.flags & !(BRIDGE | VARARGS) };
+    let mut words: Vec<String> = keywords(flags).into_iter().map(String::from).collect();
+    let (class, name) =
+        (dotted(&member.class.name).to_string_lossy(), member_name(member).to_string_lossy());
+    if is_field(member) {
+        words.extend([type_name(member.descriptor), format!("{class}.{name}")]);
+        return words.join(" ");
+    }
+    let parameters = signature(member.descriptor, ",");
+    words.extend(is_default(member).then(|| "default".into()));
+    match member.is_constructor() {
+        true => words.push(class + &parameters),
+        false => words.extend([
+            type_name(descriptor::parameters(member.descriptor).result()),
+            format!("{class}.{name}{parameters}"),
+        ]),
+    }
+    let thrown: Vec<_> =
+        thrown(member).into_iter().map(|it| dotted(it).to_string_lossy()).collect();
+    words.extend((!thrown.is_empty()).then(|| format!("throws {}", thrown.join(","))));
+    words.join(" ")
+}
+
+fn may_access<'w>(t: &Thread<'_, 'w>, reflected: Obj<'w>) -> Exec<'w, bool> {
+    if reflected.slot(ACCESSIBLE).get() {
+        return Ok(true);
+    }
+    let (member, from) = (*reflected.member()?, caller(t)?);
+    let access = t.linker.check_class_access(from, member.class);
+    match access.and_then(|()| t.linker.check_member_access(from, member.class, member)) {
+        Err(Failure::Stop(stop)) => Err(stop.into()),
+        access => Ok(access.is_ok()
+            && !(member.is_constructor()
+                && member.is(PROTECTED)
+                && !member.class.shares_package_with(from))),
+    }
+}
+
+fn check_access<'w>(t: &Thread<'_, 'w>, reflected: Obj<'w>) -> Exec<'w, ()> {
+    if may_access(t, reflected)? {
+        return Ok(());
+    }
+    let member = reflected.member()?;
+    let (from, class, modifiers) =
+        (name(caller(t)?)?, name(member.class)?, keywords(member.flags).join(" "));
+    let (subject, verb) =
+        if t.referee.before(9) { ("Class", "can not") } else { ("class", "cannot") };
+    let what = match member.is(ACCESS) || t.referee.before(22) {
+        true => format!("modifiers \"{modifiers}\""),
+        false if modifiers.is_empty() => "package access".into(),
+        false => format!("package access and modifiers \"{modifiers}\""),
+    };
+    Err(t.error(
+        "IllegalAccessException",
+        format_args!("{subject} {from} {verb} access a member of class {class} with {what}"),
+    ))
+}
+
+/// Checks a use of a field or method, and gives its receiver, unless it is static.
+fn prepare<'w>(
+    t: &mut Thread<'_, 'w>,
+    reflected: Obj<'w>,
+    object: Value<'w>,
+) -> Exec<'w, (Member<'w>, Vec<Value<'w>>)> {
+    let member = *reflected.member()?;
+    check_access(t, reflected)?;
+    if member.is(STATIC) {
+        return t.initialize(member.class, Rule::INIT_ON_REFLECTION).map(|()| (member, Vec::new()));
+    }
+    match non_null(object)?.class.is_subtype_of(member.class) {
+        true => Ok((member, vec![object])),
+        false => Err(t.unworded(ILLEGAL)),
+    }
+}
+
+fn invoke<'w>(
+    t: &mut Thread<'_, 'w>,
+    method: Member<'w>,
+    mut operands: Vec<Value<'w>>,
+    arguments: &[Value<'w>],
+) -> Exec<'w> {
+    let (parameters, object) = (types(t, method)?.parameters, t.class("Object")?);
+    if parameters.len() != arguments.len() {
+        let counts = format!(": {} expected: {}", arguments.len(), parameters.len());
+        return Err(t.error(
+            ILLEGAL,
+            format_args!(
+                "wrong number of arguments{}",
+                if t.referee.before(18) { "" } else { &counts }
+            ),
+        ));
+    }
+    for (&argument, parameter) in arguments.iter().zip(parameters) {
+        let value = match t.passed(argument, object, parameter) {
+            Err(Abrupt::Thrown(_)) if argument.object().is_some() => {
+                return Err(t.error(ILLEGAL, "argument type mismatch"));
+            }
+            value => value?,
+        };
+        operands.extend([value, Value::Unset].into_iter().take(parameter.slots()));
+    }
+    let (class, receiver) =
+        (method.class, operands.first().and_then(|it| it.object()).map(|it| it.class));
+    let selected = match method.is_virtual() {
+        true => t.linker.select(
+            Op::Invokevirtual,
+            class,
+            Resolved { named: class, member: method },
+            receiver,
+        ),
+        false => Ok(method),
+    };
+    selected.map_err(Abrupt::from).and_then(|it| t.call(it, &operands)).or_else(|abrupt| {
+        let cause = t.machine.exception(abrupt)?;
+        Err(t.caused(t.bare("InvocationTargetException"), cause))
+    })
+}
