@@ -59,23 +59,35 @@ impl Element {
             inflated_size: 0,
             deep,
         };
+        match element.list(path) {
+            // The other inputs are still judged.
+            Err(problem @ Problem::InflatedSize) if deep => {
+                (element.entries, element.hashes) = Default::default();
+                let (name, content) = (Text::default(), Content::Unreadable(problem));
+                element.push(String::new(), name, None, Container::default(), content);
+            }
+            listed => listed?,
+        }
+        Ok(element)
+    }
+
+    fn list(&mut self, path: &Path) -> Result<(), Problem> {
         if path.is_dir() {
-            element.add_files(walk(path)?, &Nest::default(), false)?;
-            return Ok(element);
+            return self.add_files(walk(path)?, &Nest::default(), false).map(drop);
         }
         let bytes = Region::map(path)?;
         if bytes.starts_with(b"\xca\xfe\xba\xbe") || has_extension(path, "class") {
-            element.add_lone_class(&bytes)?;
+            self.add_lone_class(&bytes)?;
         } else if Image::is_image(&bytes) {
-            element.add_files(image_files(bytes)?, &Nest::default(), true)?;
+            self.add_files(image_files(bytes)?, &Nest::default(), true)?;
         } else {
-            let manifest = element.add_archive(&bytes, &Nest::default())?;
+            let manifest = self.add_archive(&bytes, &Nest::default())?;
             // Links are followed first, as a JVM does for its class path.
             let jar = fs::canonicalize(path)?;
-            element.implied =
+            self.implied =
                 Some(manifest.class_path.iter().map(|to| jar.with_file_name(to)).collect());
         }
-        Ok(element)
+        Ok(())
     }
 
     /// Gives the element its place in the order of search.

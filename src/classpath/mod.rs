@@ -152,6 +152,7 @@ impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whole = match &self.content {
             Content::File(path) => path.display().to_string(),
+            _ if self.path.is_empty() => self.input.display().to_string(),
             _ if self.input.is_dir() => self.input.join(&*self.path).display().to_string(),
             _ => format!("{}!/{}", self.input.display(), self.path),
         };

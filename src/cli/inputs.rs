@@ -76,6 +76,8 @@ impl Command {
 
 impl Verify {
     fn run(self) -> anyhow::Result<Status> {
+        // A small input is done before another thread would have woken.
+        rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
         let mut expectations = self.expect.read()?;
         let elements = self.class_path.iter().flat_map(env::split_paths);
         // As for `java`, an empty element is the current directory.

@@ -39,6 +39,8 @@ pub struct Definition {
     pub interfaces: Box<[Arc<Definition>]>,
     /// Whether every superclass up to Object is known.
     pub rooted: bool,
+    /// The length of the longest chain of supertypes.
+    pub height: u32,
     /// Whether every supertype is known.
     pub complete: bool,
     /// The names in the PermittedSubclasses attribute, sorted, if the class is sealed.

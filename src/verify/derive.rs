@@ -10,6 +10,9 @@ use crate::classfile::layout::{Kind, Location};
 use crate::classfile::{ClassFile, Cursor, Escaped, Text, flags};
 use crate::rules::{Arbiter, Change, Deviation, ErrorClass, Rule};
 
+/// Several checks walk all the superclasses of each class.
+const MAX_HEIGHT: u32 = 20_000;
+
 /// A class that has been created, and not yet verified.
 #[derive(Debug)]
 pub struct Derived<'a> {
@@ -80,6 +83,7 @@ impl<'a> Parsed<'a> {
             superclass: None,
             interfaces: Box::default(),
             rooted: self.file.super_class == 0,
+            height: 0,
             complete: true,
             permitted: class_names(&self.file, Kind::PermittedSubclasses),
             nest_host: attribute(&self.file, Kind::NestHost)
@@ -219,7 +223,11 @@ impl Derivation<'_> {
         let Some(name) = self.file.class_name(index) else { return Ok(None) };
         let supertype = self.environment.load(name)?;
         self.class.complete &= supertype.as_ref().is_some_and(|it| it.complete);
-        Ok(supertype)
+        self.class.height = self.class.height.max(supertype.as_ref().map_or(0, |it| it.height + 1));
+        match self.class.height {
+            ..=MAX_HEIGHT => Ok(supertype),
+            _ => Err(Fault::refusal("the hierarchy is deeper than the limit of 20,000 supertypes")),
+        }
     }
 
     fn superclass_kind(&self) -> Result<(), Fault> {

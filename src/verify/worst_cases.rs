@@ -83,3 +83,14 @@ fn frames_that_share_nothing_are_refused() {
     let fault = fault(52, &format!("{}{frames} return", all_locals_declared())).unwrap();
     assert!(fault.is_refusal() && fault.message.contains("limit of 32 Mi types"), "{fault}");
 }
+
+#[test]
+fn too_much_work_is_refused() {
+    let stores = repeated(4000, |_| "iconst_0, istore_1, fconst_0, fstore_1".into());
+    let handlers = repeated(40_000, |_| "catch any from start to end goto end".into());
+    let code = format!(
+        "start: {stores} return, end: frame same stack java/lang/Throwable, athrow\n{handlers}"
+    );
+    let fault = fault(52, &code).unwrap();
+    assert!(fault.is_refusal() && fault.message.contains("limit of 500 million steps"), "{fault}");
+}

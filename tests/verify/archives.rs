@@ -299,7 +299,9 @@ fn nesting_and_inflated_size_have_limits() {
 
     let bomb = with_first_size(jar(&[("n.jar", vec![0; 1 << 16])]), 3 << 30);
     let fixture = fixture.with("bombs/a.jar", bomb.clone()).with("bombs/b.jar", bomb);
-    fixture.text(&["bombs"]).assert_error("limit of 4 GiB");
+    let report = fixture.with("A.class", class("A")).json(&["bombs", "A.class"]);
+    report.assert_error("limit of 4 GiB");
+    assert_eq!(report.verdicts(), [" undecided", "A.class ok"]);
 }
 
 #[test]

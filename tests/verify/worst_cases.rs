@@ -47,6 +47,42 @@ fn members_are_inherited_down_ten_thousand_classes() {
 }
 
 #[test]
+fn a_deeper_hierarchy_is_refused() {
+    let fixture = Fixture::new().with("app.jar", jar_of(chain(20_009).chain([class("C0")])));
+    let report = fixture.text(&["app.jar"]);
+    assert!(report.out.contains("deeper than the limit of 20,000"), "{}", report.out);
+    assert!(report.out.ends_with("20000 passed, 0 rejected, 10 undecided\n"), "{}", report.out);
+}
+
+#[test]
+fn thousands_of_handlers_guard_thousands_of_references() {
+    let uses: String = (0..3000).map(|n| format!("u{n}: new Gone{n}, pop\n")).collect();
+    let catch = |n| format!("catch java/lang/Throwable from u{n} to end goto end\n");
+    let handlers: String = (0..3000).map(catch).collect();
+    let code = format!("{uses} return, end: frame same stack java/lang/Throwable\n{handlers}");
+    assert_eq!(summaries([running("A", &code)]), ["1 passed, 0 rejected, 0 undecided"; 2]);
+}
+
+#[test]
+fn dynamic_constants_may_share_arguments_up_to_a_depth() {
+    let class = |name: &str, depth: usize| {
+        let boot = format!("methodhandle invokestatic {name}.boot()V");
+        let method = |n| format!("{boot} {{ dynamic {n} x:I, dynamic {n} y:I }}\n");
+        let methods: String = (1..depth).map(method).collect();
+        assemble(&format!(
+            "class {name} version 55 {{
+               method static boot()V stack 1 locals 0 {{ ldc dynamic 0 x:I, return }}
+               attribute BootstrapMethods {{ {methods} {boot} {{}} }}
+             }}"
+        ))
+    };
+    let fixture = Fixture::new().with("app.jar", jar_of([class("A", 200), class("B", 5000)]));
+    let report = fixture.json(&["app.jar", "--resolve"]);
+    assert_eq!(report.verdicts(), ["A.class ok", "B.class undecided"]);
+    assert!(report.out.contains("deeper than the limit of 200"));
+}
+
+#[test]
 fn members_are_found_in_a_lattice_of_interfaces() {
     let call = "aconst_null, invokevirtual User.m()V";
     let user = running("abstract User implements I796 I797 I798 I799", call);

@@ -69,6 +69,11 @@ impl<'w> World<'w> {
     pub fn adopt(&self, definition: &Arc<Definition>) -> Result<&'w Class<'w>, Stop> {
         let mut pending = vec![definition];
         while let Some(&next) = pending.last() {
+            // At least so many, which spares the way up a long chain.
+            check_superinterfaces(
+                next,
+                if next.is_interface() { next.height.saturating_sub(1) as usize } else { 0 },
+            )?;
             let waiting = pending.len();
             if self.adopted(next)?.is_none() {
                 for supertype in next.superclass.iter().chain(&next.interfaces) {
@@ -103,14 +108,19 @@ impl<'w> World<'w> {
         let interfaces = definition.interfaces.iter().map(adopted).collect::<Result<_, _>>()?;
         let (name, loader) = (definition.name.clone(), self.loader(definition)?);
         let class = Class::new(name, Kind::Derived(file), loader, superclass, interfaces);
-        if class.all_interfaces.len() > MAX_SUPERINTERFACES {
-            let name = &class.name;
-            return Err(Stop::because(format_args!(
-                "{name} has more than the limit of {MAX_SUPERINTERFACES} superinterfaces"
-            )));
-        }
+        check_superinterfaces(definition, class.all_interfaces.len())?;
         let class = &*self.classes.alloc(class);
         loader.initiated.borrow_mut().insert(&class.name, class);
         Ok(())
+    }
+}
+
+fn check_superinterfaces(class: &Definition, count: usize) -> Result<(), Stop> {
+    let (name, most) = (&class.name, MAX_SUPERINTERFACES);
+    match count {
+        ..=MAX_SUPERINTERFACES => Ok(()),
+        _ => Err(Stop::because(format_args!(
+            "{name} has more than the limit of {most} superinterfaces"
+        ))),
     }
 }

@@ -262,3 +262,29 @@ pub(super) fn check_module_name(name: &[u8]) -> Result<(), Fault> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::classfile::text;
+    use crate::rules::{Arbiter, Dialect};
+    use crate::verify::Parsed;
+
+    #[test]
+    fn a_flaw_is_found_wherever_it_lies_in_a_block() {
+        let passes = |item: String| {
+            let class = text::parse(&format!("class A {{ {item} }}")).unwrap().to_bytes().unwrap();
+            Parsed::new(class, None, &Arbiter::new(Dialect::default())).is_ok()
+        };
+        for (before, after) in (0..132).flat_map(|n| [(n, 0), (n, 1), (n, 70)]) {
+            for middle in ["", "/", "//", ".", ";", "é", r"\xff"] {
+                let name = format!("{}{middle}{}", "a".repeat(before), "b".repeat(after));
+                let is_simple = matches!(middle, "" | "é") && !name.is_empty();
+                let is_binary = is_simple || middle == "/" && before > 0 && after > 0;
+                assert_eq!(passes(format!("field \"{name}\" I")), is_simple, "{name}");
+                assert_eq!(passes(format!("field x \"L{name};\"")), is_binary, "{name}");
+                let nested = format!("attribute EnclosingMethod class \"{name}\" none");
+                assert_eq!(passes(nested), is_binary, "{name}");
+            }
+        }
+    }
+}
