@@ -37,3 +37,7 @@ pub mod snapshots;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide-rust.md")]
+struct Guide;

@@ -7,6 +7,8 @@ use super::judge::Judge;
 use super::{Campaign, Failure};
 use crate::case::text::parse;
 use crate::case::{Case, Feature, Features};
+use crate::oracle::Kind;
+use crate::target::Pace;
 
 /// Each is the body of `A.f`, and then the rest of its case.
 type Canary = (&'static str, &'static str);
@@ -43,10 +45,22 @@ const CANARIES: &[(Feature, &[Canary])] = &[
 ];
 
 /// A feature that does not work at all, and a case that shows it.
+#[derive(Clone)]
 pub(super) struct Broken {
     pub feature: Feature,
     pub case: Case,
     pub failure: Failure,
+}
+
+impl Broken {
+    /// Whether a failure of a case with some needs may come from this fault. A check that throws
+    /// the wrong error explains only that error.
+    pub fn explains(&self, needs: Features, failure: &Failure) -> bool {
+        let is_check = matches!(self.feature, Feature::FormatChecks | Feature::Verifier);
+        let kind = &self.failure.violation.kind;
+        needs.contains(self.feature)
+            && (!is_check || *kind == Kind::MissingError || *kind == failure.violation.kind)
+    }
 }
 
 fn case((body, rest): Canary) -> Case {
@@ -58,11 +72,17 @@ fn case((body, rest): Canary) -> Case {
 
 /// Finds the broken features. It fails if the target cannot run a case that needs none.
 pub(super) fn find_broken(campaign: &Campaign<'_>) -> io::Result<Vec<Broken>> {
-    let mut judge = Judge::new(campaign, Features::default());
+    let mut judge = Judge::new(campaign, &[]);
+    let pace = judge.pace();
     let mut failure = |canary| Ok::<_, io::Error>(judge.failures(&[case(canary)])?.pop().flatten());
     if let Some(failure) = failure(BASIC)? {
         let (kind, actual) = (&failure.violation.kind, &failure.violation.actual);
-        let message = format!("the command fails on the simplest case ({kind}): {actual}");
+        let advice =
+            match campaign.without.contains(Feature::Library) || pace != Pace::ProcessPerCase {
+                true => "",
+                false => "\nIf it has little of the class library, pass --without library.",
+            };
+        let message = format!("the command fails on the simplest case ({kind}): {actual}{advice}");
         return Err(io::Error::other(message));
     }
     let mut broken = Vec::new();

@@ -5,6 +5,9 @@ use std::fmt;
 use crate::case::{self, Case, Feature, Features, Step, Trace};
 use crate::oracle::{Kind, Violation};
 
+/// How many words of a message tell it from another.
+const SYMPTOM_WORDS: usize = 6;
+
 /// How a case failed.
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -18,15 +21,15 @@ pub struct Failure {
     pub feature: Option<Feature>,
     /// What the target did.
     pub trace: Trace,
-    /// What the target said of it.
-    pub remark: Option<String>,
+    /// The message of the exception that it threw, if it tells.
+    pub message: Option<String>,
 }
 
 impl Failure {
     pub(super) fn new(steps: &[Step], violation: Violation, trace: Option<Trace>) -> Box<Failure> {
         let step = violation.step.and_then(|step| steps.get(step)).cloned();
         let (in_reference, trace) = (trace.is_none(), trace.unwrap_or_default());
-        Box::new(Failure { violation, step, in_reference, feature: None, trace, remark: None })
+        Box::new(Failure { violation, step, in_reference, feature: None, trace, message: None })
     }
 
     /// What a reproducer says of itself.
@@ -37,21 +40,42 @@ impl Failure {
         format!("Fails on {target}{step}.\nExpected: {expected}\nActual: {actual}")
     }
 
-    /// The line of an [expectation file](crate::expect) that accepts it. That is its rule, except
-    /// that accepting a wrong answer does not accept a crash or a hang.
+    /// The line of an [expectation file](crate::expect) that accepts it. That is its rule where a
+    /// rule accounts for it, except that accepting a wrong answer does not accept a crash or a hang.
     pub fn entry(&self) -> String {
         let (label, kind) = (self.violation.label(), &self.violation.kind);
-        match (self.feature, self.violation.rule, kind) {
+        match (self.feature, self.symptom(), self.violation.rule, kind) {
             _ if self.in_reference => format!("{label} in the reference"),
             (Some(feature), ..) => format!("feature {feature}"),
-            (_, None, _) | (.., Kind::Crash | Kind::Hang) => format!("{label} {kind}"),
+            (_, Some(symptom), ..) => format!("{kind}: {symptom}"),
+            (.., None, _) | (.., Kind::Crash | Kind::Hang) => format!("{label} {kind}"),
             _ => label.into(),
         }
     }
 
-    pub(super) fn same_fault(&self, other: &Failure) -> bool {
-        (self.in_reference, self.feature) == (other.in_reference, other.feature)
-            && (self.feature.is_some() || self.violation.same_fault(&other.violation))
+    /// Failures that give the same text are taken for one fault.
+    pub fn fault(&self) -> String {
+        match self.feature {
+            Some(_) => self.entry(),
+            None => format!("{} ({:?})", self.entry(), self.violation.kind),
+        }
+    }
+
+    /// Where no broken rule accounts for an error or a crash, the first plain words of what the
+    /// target said. Names and numbers are left out, as they vary from case to case.
+    fn symptom(&self) -> Option<String> {
+        let said = match &self.violation {
+            Violation { kind: Kind::Crash, rule: None, actual, .. } => actual.split_once("; ")?.1,
+            Violation { kind: Kind::UnexpectedError(_), .. } => self.message.as_ref()?,
+            _ => return None,
+        };
+        let is_plain = |word: &&str| {
+            word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase())
+                || word.starts_with("java.") && !word.contains(|it: char| !it.is_ascii_graphic())
+        };
+        let words =
+            Vec::from_iter(said.split([' ', ':', ';', ',']).filter(is_plain).take(SYMPTOM_WORDS));
+        (!words.is_empty()).then(|| words.join(" "))
     }
 }
 
@@ -66,6 +90,8 @@ pub struct Finding {
     pub count: u64,
     /// The numbers of the first few.
     pub numbers: Vec<u64>,
+    /// The size in bytes and the number of the smallest, from which shrinking started.
+    pub origin: (usize, u64),
     /// Whether it happened again when one of them was run again.
     pub recurred: bool,
     /// What the case needs of the target.
@@ -77,7 +103,7 @@ pub struct Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.failure.violation)?;
-        self.failure.remark.iter().try_for_each(|it| write!(f, " ({})", it.escape_debug()))?;
+        self.failure.message.iter().try_for_each(|it| write!(f, " ({})", it.escape_debug()))?;
         write!(f, "\n{}", case::text::print(&self.case))
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 
+use super::canary::Broken;
 use super::{Campaign, Cases, Failure};
 use crate::case::text::print_trace;
 use crate::case::{Assembled, Case, End, Features, Platform, Step, Trace};
@@ -35,7 +36,7 @@ pub(super) struct Judge<'p> {
     release: Release,
     without: Features,
     /// The features that the target is known to get wrong.
-    broken: Features,
+    broken: Vec<Broken>,
     /// Whether an intent may have been written for the latest release, as in the corpus.
     given: bool,
 }
@@ -51,19 +52,19 @@ struct Ready<'a> {
 }
 
 impl<'p> Judge<'p> {
-    pub fn new(campaign: &Campaign<'p>, broken: Features) -> Judge<'p> {
+    pub fn new(campaign: &Campaign<'p>, broken: &[Broken]) -> Judge<'p> {
         Judge {
             platform: campaign.platform,
             target: campaign.target.map(|make| make()),
             release: campaign.release,
             without: campaign.without,
-            broken,
+            broken: broken.into(),
             given: matches!(campaign.cases, Cases::Given(_)),
         }
     }
 
     pub fn pace(&self) -> Pace {
-        self.target.as_ref().map_or(Pace::Quick, |target| target.pace())
+        self.target.as_ref().map_or(Pace::InProcess, |target| target.pace())
     }
 
     /// Judges cases, in any order, until `each` has had enough.
@@ -76,7 +77,8 @@ impl<'p> Judge<'p> {
         for (position, (case, form)) in cases.iter().zip(&mut forms).enumerate() {
             let flow = match self.prepare(case, form) {
                 Ok(case) if self.target.is_some() => {
-                    ready.push((position, self.needs(&case, self.broken), case));
+                    let needs = (!self.broken.is_empty()).then(|| self.needs(&case));
+                    ready.push((position, needs.unwrap_or_default(), case));
                     continue;
                 }
                 Ok(case) => each(position, case.judged(Ok(Standing::Passed))),
@@ -87,10 +89,9 @@ impl<'p> Judge<'p> {
             }
         }
         let Some(target) = &mut self.target else { return Ok(()) };
-        let (dialect, mut waiting) = (target.dialect(), ready.iter());
-        let assembled: Vec<_> = ready.iter().map(|(.., case)| &case.assembled).collect();
-        target.run_all(&assembled, &mut |trace| {
-            let Some((position, needs, case)) = waiting.next() else {
+        let dialect = target.dialect();
+        let mut settle = |at: usize, trace: Trace, source: Option<&dyn Target>| {
+            let Some((position, needs, case)) = ready.get(at) else {
                 return ControlFlow::Break(());
             };
             let is_usual = case.usual && !dialect.preview && dialect.release == self.release;
@@ -101,12 +102,27 @@ impl<'p> Judge<'p> {
                 Verdict::Inconclusive(why) => Ok(Standing::Inconclusive(why)),
                 Verdict::Fail(violation) => {
                     let mut failure = Failure::new(case.steps, violation, Some(trace));
-                    failure.feature = needs.shared(self.broken);
+                    let cause = self.broken.iter().find(|it| it.explains(*needs, &failure));
+                    failure.feature = cause.map(|it| it.feature);
+                    failure.message = source.and_then(|it| message(it, &failure.violation));
                     Err(failure)
                 }
             };
             each(*position, case.judged(result))
-        })
+        };
+        let (assembled, mut at) = (Vec::from_iter(ready.iter().map(|(.., it)| &it.assembled)), 0);
+        if matches!(target.pace(), Pace::RoundTrip | Pace::ProcessPerBatch) {
+            return target.run_all(&assembled, &mut |trace| {
+                at += 1;
+                settle(at - 1, trace, None)
+            });
+        }
+        for (at, case) in assembled.into_iter().enumerate() {
+            if settle(at, target.run(case)?, Some(&**target)).is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// How each of some cases fails, if it does.
@@ -116,9 +132,6 @@ impl<'p> Judge<'p> {
             failures[position] = judged.result.err();
             ControlFlow::Continue(())
         })?;
-        if let ([Some(only)], Some(target)) = (&mut failures[..], &self.target) {
-            only.remark = target.remark().filter(|_| !only.in_reference);
-        }
         Ok(failures)
     }
 
@@ -136,13 +149,11 @@ impl<'p> Judge<'p> {
             Permit::Unknown(_) => ready.run.trace.clone(),
         };
         let traces = [&nearest, actual].map(|trace| print_trace(ready.steps, trace));
-        Some((target.needs(&ready.assembled, &ready.run), traces))
+        Some((self.needs(&ready), traces))
     }
 
-    /// What a case needs, which is worked out only if some features are of interest.
-    fn needs(&self, case: &Ready<'_>, of_interest: Features) -> Features {
+    fn needs(&self, case: &Ready<'_>) -> Features {
         match &self.target {
-            _ if of_interest == Features::default() => of_interest,
             Some(target) => target.needs(&case.assembled, &case.run),
             None => target::needs(&case.assembled, &case.run),
         }
@@ -171,7 +182,7 @@ impl<'p> Judge<'p> {
                 ready = Ready { steps, assembled, run, usual: true }.conclusive()?;
             }
         }
-        match self.needs(&ready, self.without).shared(self.without) {
+        match self.without.iter().next().and_then(|_| self.needs(&ready).shared(self.without)) {
             Some(feature) => Err(Ok(Standing::Skipped(format!("needs {feature}")))),
             None => Ok(ready),
         }
@@ -191,6 +202,14 @@ impl<'p> Judge<'p> {
         };
         Ok(Ready { steps: &case.steps, assembled, run, usual })
     }
+}
+
+/// The message of the exception that a target should not have thrown.
+fn message(target: &dyn Target, violation: &Violation) -> Option<String> {
+    let (Kind::UnexpectedError(class) | Kind::WrongError(class)) = &violation.kind else {
+        return None;
+    };
+    target.message(violation.step?, class)
 }
 
 impl Ready<'_> {

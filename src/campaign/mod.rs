@@ -40,7 +40,7 @@ use tally::Tally;
 /// How many cases a worker takes at a time, and hands to its target at once.
 fn batch(pace: Pace) -> u64 {
     match pace {
-        Pace::Quick => 32,
+        Pace::InProcess | Pace::RoundTrip => 32,
         Pace::ProcessPerCase => 1,
         Pace::ProcessPerBatch => 250,
     }
@@ -109,8 +109,8 @@ impl Campaign<'_> {
     /// Runs the cases, then shrinks one for each fault.
     pub fn run(&self) -> Summary {
         let start = Instant::now();
-        let pace = Judge::new(self, Features::default()).pace();
-        let broken = match (pace != Pace::Quick).then(|| canary::find_broken(self)).transpose() {
+        let pace = Judge::new(self, &[]).pace();
+        let broken = match pace.is_slow().then(|| canary::find_broken(self)).transpose() {
             Ok(broken) => broken.unwrap_or_default(),
             Err(error) => return Summary { error: reportable(error), ..Summary::default() },
         };
@@ -118,7 +118,7 @@ impl Campaign<'_> {
         let batches = self.shard.share(self.count).div_ceil(batch(pace));
         let tallies = self.on_workers(batches, || {
             let mut tally = Tally::default();
-            let judge = Judge::new(self, broken.iter().map(|it| it.feature).collect());
+            let judge = Judge::new(self, &broken);
             let done = self.work(judge, &mut tally, start, &next, &halt);
             halt.fetch_or(done.is_err(), Relaxed);
             (tally, done.err().and_then(reportable))
@@ -130,7 +130,13 @@ impl Campaign<'_> {
             error = error.or(failure);
         }
         let Tally { counts, coverage, groups } = tally;
-        Summary { counts, coverage, findings: reduce::all(self, &groups, &broken), elapsed, error }
+        Summary {
+            counts,
+            coverage,
+            findings: reduce::all(self, groups.values().collect(), &broken),
+            elapsed,
+            error,
+        }
     }
 
     /// Runs `work` once on each worker, of which there are no more than there are tasks.

@@ -18,6 +18,8 @@ use crate::target::Pace;
 
 /// How often a case with threads is run before it is taken to pass.
 const SCHEDULES: usize = 16;
+/// The fewest runs that a fault gets of a target that starts afresh for each. A hang takes five.
+const OWED: usize = 30;
 /// How many cases go into one run of a target that takes batches.
 const BATCH: usize = 100;
 
@@ -28,6 +30,8 @@ pub(super) struct Search<'a, 'p> {
     failure: Failure,
     recurred: bool,
     deadline: Option<Instant>,
+    /// How many more runs of the target are made whatever the time.
+    owed: usize,
 }
 
 fn has_passed(deadline: Option<Instant>) -> bool {
@@ -42,13 +46,16 @@ impl<'a, 'p> Search<'a, 'p> {
         group: &Group,
         time: Duration,
     ) -> (Case, Failure, bool) {
-        let mut samples = group.numbers.iter().map(|&number| campaign.cases.get(number));
+        let others = group.numbers.iter().copied().filter(|&number| number != group.smallest.1);
+        let mut samples =
+            [group.smallest.1].into_iter().chain(others).map(|it| campaign.cases.get(it));
         let (best, record) = samples.clone().next().unwrap_or_default();
         let failure = (*group.failure).clone();
-        let mut search = Search { campaign, judge, best, failure, recurred: false, deadline: None };
+        let mut search =
+            Search { campaign, judge, best, failure, recurred: false, deadline: None, owed: 0 };
         let (is_slow, start) = (search.is_slow(), Instant::now());
         if is_slow {
-            // This much is done however little time there is.
+            search.owed = if search.judge.pace() == Pace::ProcessPerCase { OWED } else { 0 };
             search.leap(record);
         }
         let recurring = match search.recurred {
@@ -68,11 +75,11 @@ impl<'a, 'p> Search<'a, 'p> {
     }
 
     fn is_slow(&self) -> bool {
-        self.judge.pace() != Pace::Quick && !self.failure.in_reference
+        self.judge.pace().is_slow() && !self.failure.in_reference
     }
 
     fn is_over(&self) -> bool {
-        has_passed(self.deadline) || self.campaign.stop.load(Relaxed)
+        self.owed == 0 && has_passed(self.deadline) || self.campaign.stop.load(Relaxed)
     }
 
     /// Makes a case from choices. Once time is up, the remaining edits are not even generated.
@@ -98,10 +105,13 @@ impl<'a, 'p> Search<'a, 'p> {
         if self.is_over() {
             return false;
         }
+        self.owed =
+            self.owed.saturating_sub(if self.failure.violation.kind == Kind::Hang { 5 } else { 1 });
         // A target that cannot run any more leaves the finding as it is.
         let failures = self.judge.failures(cases).unwrap_or_default();
         let mut failing = cases.iter().zip(failures).filter_map(|(case, it)| Some((case, it?)));
-        let Some((case, failure)) = failing.rfind(|(_, it)| it.same_fault(&self.failure)) else {
+        let Some((case, failure)) = failing.rfind(|(_, it)| it.fault() == self.failure.fault())
+        else {
             return false;
         };
         (self.best, self.failure, self.recurred) = (case.clone(), *failure, true);

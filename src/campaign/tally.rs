@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -105,7 +106,8 @@ impl Counts {
 
 /// The cases that show one fault.
 pub(super) struct Group {
-    /// How the first of `numbers` fails.
+    /// The size and the number of the case with the fewest bytes, and how it fails.
+    pub smallest: (usize, u64),
     pub failure: Box<Failure>,
     pub count: u64,
     /// The lowest numbers, in order.
@@ -116,7 +118,7 @@ pub(super) struct Group {
 pub(super) struct Tally {
     pub counts: Counts,
     pub coverage: Coverage,
-    pub groups: Vec<Group>,
+    pub groups: BTreeMap<String, Group>,
 }
 
 impl Tally {
@@ -143,11 +145,18 @@ impl Tally {
             }
             Err(failure) => {
                 verdicts.failed += 1;
+                let size =
+                    judged.reference.map_or(0, |(files, _)| files.iter().map(Vec::len).sum());
                 match failure.entry() {
                     entry if expected.contains(&entry) => {
                         add_to(&mut counts.expected, [(entry.into(), 1)])
                     }
-                    _ => self.add_group(Group { failure, count: 1, numbers: vec![number] }),
+                    _ => self.add_group(Group {
+                        smallest: (size, number),
+                        failure,
+                        count: 1,
+                        numbers: vec![number],
+                    }),
                 }
             }
         }
@@ -159,16 +168,19 @@ impl Tally {
     pub fn merge(&mut self, other: Tally) {
         self.counts.merge(other.counts);
         self.coverage.merge(other.coverage);
-        other.groups.into_iter().for_each(|group| self.add_group(group));
+        other.groups.into_values().for_each(|group| self.add_group(group));
     }
 
     fn add_group(&mut self, new: Group) {
-        let Some(group) = self.groups.iter_mut().find(|old| old.failure.same_fault(&new.failure))
-        else {
-            return self.groups.push(new);
+        let group = match self.groups.entry(new.failure.fault()) {
+            Entry::Vacant(place) => {
+                place.insert(new);
+                return;
+            }
+            Entry::Occupied(old) => old.into_mut(),
         };
-        if new.numbers < group.numbers {
-            group.failure = new.failure;
+        if new.smallest < group.smallest {
+            (group.smallest, group.failure) = (new.smallest, new.failure);
         }
         group.count += new.count;
         group.numbers.extend(new.numbers);

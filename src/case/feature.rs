@@ -67,6 +67,13 @@ impl Features {
     pub fn iter(self) -> impl Iterator<Item = Feature> {
         Feature::ALL.iter().copied().filter(move |&feature| self.contains(feature))
     }
+
+    /// Adds the features that a JVM cannot have if it lacks these.
+    pub fn with_dependents(self) -> Features {
+        use Feature::*;
+        let dependents = [Loaders, Reflection, Threads, Invokedynamic, Unloading];
+        self.iter().chain(dependents.into_iter().filter(|_| self.contains(Library))).collect()
+    }
 }
 
 impl FromIterator<Feature> for Features {

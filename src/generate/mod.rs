@@ -49,7 +49,11 @@ pub fn about(rule: Rule, side: Side, choices: &mut Choices, config: &Config) -> 
 
 /// A case whose last class is valid, or breaks one rule of format checking or verification.
 fn about_one_class(side: Side, choices: &mut Choices, config: &Config) -> Case {
-    let is_about_form = |rule: &Rule| matches!(rule.phase(), Phase::Format | Phase::Verification);
+    // A module's declaration is no class, and does not load.
+    let is_about_form = |rule: &Rule| {
+        matches!(rule.phase(), Phase::Format | Phase::Verification)
+            && !rule.id().starts_with("module.")
+    };
     let only = Vec::from_iter(config.only.iter().copied().filter(is_about_form));
     if side == Side::Twin && only.is_empty() && !choices.chance(1, 2) {
         return valid::case(choices, config);

@@ -135,13 +135,32 @@ fn difference(case: &Case, run: &Run, actual: &Trace) -> Verdict {
     let unended = matches!(kind, Kind::Crash | Kind::Hang).then(|| run.trace.steps.get(place.step));
     let (expected, reason, rule) = match unended.flatten() {
         Some(step) => (Seen::Outcome(&step.outcome), fatal_reason(case, run, place), None),
-        None => (expected, nearest_reason(case, run, place, &kind), own_rule(case, place, &kind)),
+        None if is_uncalled_for(&actual, run, place) => {
+            (expected, None, Some(Rule::INIT_ONLY_WHEN_USED))
+        }
+        None => {
+            // Why an initializer runs is known exactly, whatever the case is about.
+            let own = case
+                .intent
+                .rule()
+                .filter(|_| !matches!(expected, Seen::Event(_, Event::Begin(..))));
+            (expected, nearest_reason(own, run, place, &kind), own_rule(case, place, &kind))
+        }
     };
     let rule = reason.map(|reason| reason.rule).or(rule);
     Verdict::Fail(Violation {
         reason: reason.and_then(|reason| reason.fault.clone()),
         ..Violation::new(kind, rule, expected, actual).at(place.step)
     })
+}
+
+/// Whether a target has started an initializer that was not to run by the end of the step, and where no
+/// rule is broken.
+fn is_uncalled_for(actual: &Seen<'_>, run: &Run, place: Place) -> bool {
+    let Seen::Event(_, begin @ Event::Begin(..)) = actual else { return false };
+    let mut events = run.trace.steps.iter().take(place.step + 1).flat_map(|step| &step.events);
+    !events.any(|(_, event)| event == *begin)
+        && !run.reasons.iter().any(|it| it.step == place.step && it.fault.is_some())
 }
 
 /// The broken rule that a crash or hang in a step is likely to come from. Naming any error that
@@ -152,11 +171,16 @@ fn fatal_reason<'a>(case: &Case, run: &'a Run, place: Place) -> Option<&'a Reaso
 }
 
 /// The reason that best explains what the reference did at a place.
-fn nearest_reason<'a>(case: &Case, run: &'a Run, place: Place, kind: &Kind) -> Option<&'a Reason> {
+fn nearest_reason<'a>(
+    own: Option<Rule>,
+    run: &'a Run,
+    place: Place,
+    kind: &Kind,
+) -> Option<&'a Reason> {
     let mut before =
         run.reasons.iter().filter(|it| it.step == place.step && it.event <= place.event);
     let mut here = before.clone().filter(|reason| reason.event == place.event);
-    let own = |reason: &&Reason| Some(reason.rule) == case.intent.rule();
+    let own = |reason: &&Reason| Some(reason.rule) == own;
     let mut faults = here.clone().filter(|reason| reason.fault.is_some());
     let broken = faults.clone().find(own).or_else(|| faults.next_back());
     match kind {

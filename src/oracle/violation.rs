@@ -23,7 +23,7 @@ pub struct Violation {
     pub reason: Option<Fault>,
 }
 
-/// The sort of a [`Violation`]. Two that agree in kind and rule are taken for one fault.
+/// The sort of a [`Violation`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// The reference does not do what the case's author says.
@@ -65,11 +65,6 @@ impl Violation {
     /// The id of the rule, or `valid` if the case breaks none and stands near none.
     pub fn label(&self) -> &'static str {
         self.rule.map_or("valid", Rule::id)
-    }
-
-    /// Whether another violation is taken for the same fault.
-    pub fn same_fault(&self, other: &Violation) -> bool {
-        self.rule == other.rule && self.kind == other.kind
     }
 }
 

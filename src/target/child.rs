@@ -56,8 +56,7 @@ fn watch(_: &mut Command) -> Option<Child> {
 }
 
 /// The few lines that say most about a death: of HotSpot's report, the signal and the frame.
-pub(super) fn last_words(noise: &[u8]) -> String {
-    let noise = String::from_utf8_lossy(noise);
+pub(super) fn last_words(noise: &str) -> String {
     let lines = noise.lines().map(|line| line.trim_matches(['#', ' ', '\t']));
     let lines = lines.filter(|line| !line.is_empty());
     let after = |heading| lines.clone().skip_while(|line| !line.starts_with(heading)).nth(1);

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -55,8 +56,9 @@ pub struct Options {
 
 /// What one run left.
 pub(super) struct Ran {
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+    pub stdout: String,
+    /// With each path spelled as its placeholder, so that it is the same in every run.
+    pub stderr: String,
     /// How it exited, or why it was killed.
     pub status: Result<ExitStatus, End>,
 }
@@ -96,25 +98,27 @@ impl Options {
             thread::sleep(Duration::from_millis(1));
         };
         drop(group);
-        Ok(Ran { stdout: contents(stdout)?, stderr: contents(stderr)?, status })
+        let paths = values.iter().filter(|(_, value)| Path::new(value).is_absolute());
+        let stderr = paths.fold(contents(stderr)?, |text, (name, path)| text.replace(path, name));
+        Ok(Ran { stdout: contents(stdout)?, stderr, status })
     }
 }
 
-fn contents(mut file: File) -> io::Result<Vec<u8>> {
+fn contents(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.take(MAX_OUTPUT).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 impl Ran {
     /// How the run ended, given whether it did all its work. `noise` is what else it printed.
-    pub fn end(&self, is_complete: bool, noise: &[u8]) -> End {
+    pub fn end(&self, is_complete: bool, noise: &str) -> End {
         match &self.status {
             Ok(status) if status.success() && is_complete => End::Finished,
             Ok(status) => {
                 let early = if status.success() { " before the work was done" } else { "" };
-                let words = last_words(&[&self.stderr, noise].join(&b'\n'));
+                let words = last_words(&format!("{}\n{noise}", self.stderr));
                 End::Crashed(format!("{status}{early}{words}"))
             }
             Err(end) => end.clone(),

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::child::last_words;
 use super::command::{Options, Ran};
 use super::program::{self, MAIN, Output, Program, Tier};
 use super::{Admission, Pace, Target, embedded, wire};
@@ -42,7 +41,8 @@ pub struct Launcher {
     dialect: Dialect,
     name: String,
     history: Arc<History>,
-    remark: Option<String>,
+    /// Of the latest case.
+    stderr: String,
 }
 
 /// What all the clones of a launcher have seen.
@@ -60,10 +60,15 @@ impl Launcher {
             return Err(io::Error::other("a launcher's command needs {classpath} or {jar}"));
         }
         let (dialect, name) = (Dialect::specification(ASSUMED), options.program().into());
-        let mut launcher =
-            Launcher { options, tier, dialect, name, history: Arc::default(), remark: None };
+        let mut launcher = Launcher {
+            options,
+            tier,
+            dialect,
+            name,
+            history: Arc::default(),
+            stderr: String::new(),
+        };
         let printed = launcher.launch(&Program { files: embedded::assemble(IDENTIFY) })?.stdout;
-        let printed = String::from_utf8_lossy(&printed);
         let property = |name| printed.lines().skip_while(|line| *line != name).nth(1);
         let name = property("java.vm.name").filter(|name| *name != "null");
         let version = property("java.specification.version");
@@ -142,13 +147,13 @@ impl Target for Launcher {
         };
         let tier = if program::is_plain(case.case) { self.tier } else { Tier::Full };
         let Output { steps, is_finished, noise } = Output::read(&ran.stdout, tier);
-        let trace = Trace { steps, end: ran.end(is_finished, noise.as_bytes()) };
-        let words = last_words(&ran.stderr);
-        self.remark = words.strip_prefix("; ").filter(|_| is_finished).map(String::from);
+        let trace = Trace { steps, end: ran.end(is_finished, &noise) };
+        self.stderr = ran.stderr;
         Ok(if tier == Tier::Bare { program::complete(trace, case, self.dialect) } else { trace })
     }
 
-    fn remark(&self) -> Option<String> {
-        self.remark.clone()
+    fn message(&self, step: usize, class: &Text) -> Option<String> {
+        let start = format!("step {}: {}: ", step + 1, class.to_string().replace('/', "."));
+        self.stderr.lines().find_map(|line| line.strip_prefix(&start)).map(String::from)
     }
 }

@@ -26,6 +26,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use crate::case::{Assembled, Case, Features, LoaderId, Request, Step, Trace};
+use crate::classfile::Text;
 use crate::rules::{Dialect, Phase};
 use crate::runtime::{self, Run};
 use crate::verify::Fault;
@@ -69,7 +70,7 @@ pub trait Target {
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace>;
 
     /// Runs several cases, and hands over their traces in order until `each` has had enough. A
-    /// target for which a round trip is dear takes them all at once.
+    /// target whose [pace](Target::pace) calls for it takes them all at once.
     fn run_all(
         &mut self,
         cases: &[&Assembled<'_>],
@@ -110,11 +111,12 @@ pub trait Target {
 
     /// What running a case costs.
     fn pace(&self) -> Pace {
-        Pace::Quick
+        Pace::InProcess
     }
 
-    /// What it said of the latest case, such as an error's message. This is shown, never compared.
-    fn remark(&self) -> Option<String> {
+    /// The message with which the latest [`Target::run`] threw a class in a step. Messages decide
+    /// no verdict. They are shown, and tell apart the errors that no rule accounts for.
+    fn message(&self, _step: usize, _class: &Text) -> Option<String> {
         None
     }
 }
@@ -136,12 +138,21 @@ pub enum Admission {
 /// What running a case costs, which decides how a campaign shares out cases and shrinks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
-    /// About as much as on the reference.
-    Quick,
+    /// A call. Each case is given to [`Target::run`].
+    InProcess,
+    /// A round trip to a process that stays alive. Cases are given to [`Target::run_all`].
+    RoundTrip,
     /// Starting a process.
     ProcessPerCase,
-    /// Starting a process, which takes any number of cases.
+    /// Starting a process, which takes any number of cases from [`Target::run_all`].
     ProcessPerBatch,
+}
+
+impl Pace {
+    /// Whether a campaign can afford only a thousand cases or so.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Pace::ProcessPerCase | Pace::ProcessPerBatch)
+    }
 }
 
 /// The last phase that a step enters.

@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use super::{Admission, Target, broken, linking_all};
 use crate::case::{Assembled, End, Outcome, StepTrace, Thrown, Trace};
+use crate::classfile::Text;
 use crate::rules::{Dialect, ErrorClass, Phase};
 use crate::runtime::{self, Run};
 
@@ -97,7 +98,7 @@ impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Target for Reader<F> {
         Ok(trace)
     }
 
-    fn remark(&self) -> Option<String> {
+    fn message(&self, _: usize, _: &Text) -> Option<String> {
         self.message.clone()
     }
 }

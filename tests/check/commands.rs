@@ -9,13 +9,13 @@ use serde_json::Value;
 use crate::{VALID, Workspace};
 
 /// Says that it is valid, and is not.
-const FALSE_CLAIM: &str = "classcheck 1
+pub const FALSE_CLAIM: &str = "classcheck 1
 intent valid
 class public super p/A { method static f()V stack 0 locals 0 { iconst_0, return } }
 call p/A.f
 ";
 
-fn without_timings(mut report: Value) -> Value {
+pub fn without_timings(mut report: Value) -> Value {
     report["seconds"].take();
     report["targets"][0]["seconds"].take();
     report

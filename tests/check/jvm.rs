@@ -4,11 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{CRASH, HANG, VALID, Workspace, java, support};
-
-fn findings(report: &Value) -> &[Value] {
-    report["findings"].as_array().unwrap()
-}
+use crate::{CRASH, HANG, VALID, Workspace, findings, java, support};
 
 #[test]
 #[ignore = "needs a JDK"]

@@ -2,12 +2,20 @@
 
 mod commands;
 mod driver;
+#[cfg(unix)]
+mod guides;
 mod invariants;
 mod jvm;
+#[cfg(unix)]
+mod launcher;
+#[cfg(unix)]
+mod reports;
 #[cfg(target_os = "linux")]
 mod signals;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod tool;
 
 use std::fs;
 use std::path::Path;
@@ -69,6 +77,10 @@ impl Workspace {
         self.run(&format!("check {arguments} --json report.json"), expected);
         serde_json::from_str(&self.read("report.json")).unwrap()
     }
+}
+
+fn findings(report: &Value) -> &[Value] {
+    report["findings"].as_array().unwrap()
 }
 
 /// The arguments that select a JDK.

@@ -19,7 +19,7 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
 }
 
 /// Whether any process is running in the workspace.
-fn is_busy(work: &Workspace) -> bool {
+pub fn is_busy(work: &Workspace) -> bool {
     let home = work.path().canonicalize().unwrap();
     let mut processes = fs::read_dir("/proc").unwrap().flatten();
     processes.any(|it| fs::read_link(it.path().join("cwd")).is_ok_and(|folder| folder == home))

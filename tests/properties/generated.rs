@@ -1,11 +1,15 @@
 //! What holds of every generated case.
 
+use classcheck::case::Case;
 use classcheck::case::text::{parse, print};
-use classcheck::generate::faces::Cases;
+use classcheck::generate::faces::{
+    Cases, MalformedClass, MalformedClasses, ValidClass, ValidClasses,
+};
 use classcheck::generate::shrink;
 use classcheck::oracle;
-use classcheck::rules::Release;
+use classcheck::rules::{Release, Rule};
 use proptest::prelude::*;
+use proptest::test_runner::TestError;
 
 use super::{numbered, runner};
 
@@ -20,6 +24,39 @@ fn the_reference_does_what_the_generator_intends() {
         });
         result.unwrap_or_else(|error| panic!("release {release}: {error}"));
     }
+}
+
+#[test]
+fn a_single_class_is_what_its_type_says() {
+    let faults = |case: &Case| {
+        let run = oracle::check_reference(case, Release::LATEST).unwrap();
+        let linking = run.reasons.into_iter().filter(|reason| reason.step < 2);
+        Vec::from_iter(linking.filter_map(|reason| reason.fault))
+    };
+    let both = (ValidClasses::default(), MalformedClasses::default());
+    let result = runner(4000).run(&both, |(valid, malformed)| {
+        prop_assert_eq!(faults(&valid.case), []);
+        prop_assert_eq!(valid.case.assemble()?.bytes.pop(), Some(valid.bytes));
+        let fault = faults(&malformed.case).remove(0);
+        prop_assert_eq!(
+            (fault.rule, fault.class.as_ref()),
+            (malformed.rule, Some(&malformed.name))
+        );
+        Ok(())
+    });
+    result.unwrap_or_else(|error| panic!("{error}"));
+}
+
+#[test]
+fn a_single_class_shrinks_and_keeps_its_rule() {
+    let result = runner(2000).run(&any::<MalformedClass>(), |class| {
+        prop_assert!(class.rule != Rule::CODE_STACK_OVERFLOW);
+        Ok(())
+    });
+    let Err(TestError::Fail(_, smallest)) = result else { panic!("the rule never came up") };
+    assert!(format!("{smallest:?}").lines().count() < 25, "{smallest:?}");
+    let valid: ValidClass = arbitrary::Unstructured::new(&[]).arbitrary().unwrap();
+    assert!(valid.bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod generated;
 mod shrinking;
 #[path = "../support/mod.rs"]
 mod support;
+mod targets;
 
 use classcheck::case::Case;
 use classcheck::generate::{self, Choices, Config};

@@ -37,7 +37,7 @@ pub struct Lacking {
 
 impl Lacking {
     pub fn features(&self) -> Features {
-        self.without.iter().copied().collect()
+        Features::from_iter(self.without.iter().copied()).with_dependents()
     }
 }
 

@@ -119,8 +119,8 @@ impl Check {
     /// How many cases make a few seconds' work or, for a command, a minute's.
     fn default_count(&self, subject: &Subject) -> u64 {
         match subject.pace {
-            Pace::Quick if subject.make.is_none() && self.mutate.is_empty() => 20_000,
-            Pace::Quick => 5_000,
+            Pace::InProcess if self.mutate.is_empty() => 20_000,
+            Pace::InProcess | Pace::RoundTrip => 5_000,
             Pace::ProcessPerCase | Pace::ProcessPerBatch => 1_000,
         }
     }
@@ -146,7 +146,7 @@ impl Check {
         let seeds = seeds.transpose()?;
         let release =
             platform.as_ref().filter(|_| mutates).map_or(subject.release, Platform::release);
-        let (without, few) = (subject.without, subject.pace != Pace::Quick);
+        let (without, few) = (subject.without, subject.pace.is_slow());
         let config = &Config { without, few, ..self.selection.config(release) };
 
         let count = self.cases.map(NonZero::get).or(self.time.map(|_| u64::MAX));

@@ -79,7 +79,7 @@ impl Subjects {
     ) -> anyhow::Result<Vec<Subject>> {
         let release = self.edition.release();
         let name = "the reference".into();
-        let (arguments, pace) = (Vec::new(), Pace::Quick);
+        let (arguments, pace) = (Vec::new(), Pace::InProcess);
         let reference = Subject { name, arguments, release, make: None, pace, without, home: None };
         let jvms = self.java.iter().map(|java| self.jvm(java, &reference, stop));
         let launchers = self.launcher.iter().map(|it| self.launcher(it, &reference, stop));
@@ -124,7 +124,15 @@ impl Subjects {
         arguments.extend(self.hot.then(|| "--hot".into()));
         let (make, home) = (Some(Arc::new(jvm.maker()) as Maker), Some(jvm.home().into()));
         let release = asked.unwrap_or(own);
-        Ok(Subject { name: jvm.name(), arguments, release, make, home, ..base.clone() })
+        Ok(Subject {
+            name: jvm.name(),
+            arguments,
+            release,
+            make,
+            home,
+            pace: jvm.pace(),
+            ..base.clone()
+        })
     }
 
     fn launcher(

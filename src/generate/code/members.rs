@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Builder;
+use crate::case::Feature;
 use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::classfile::model::Insn;
 use crate::classfile::{Op, Text};
@@ -122,7 +123,8 @@ impl<'b> Builder<'b, '_> {
     }
 
     pub(super) fn method_where(&mut self, fits: impl Fn(&Method) -> bool) -> Option<&'b Method> {
-        let all = self.plan.methods.iter().chain(&CORE);
+        let core = CORE.iter().filter(|_| self.plan.swarm.allows(Feature::Library));
+        let all = self.plan.methods.iter().chain(core);
         let open: Vec<_> = all.filter(|method| fits(method) && self.can_call(method)).collect();
         self.choices.choose(open.into_iter())
     }

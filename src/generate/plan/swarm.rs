@@ -53,9 +53,11 @@ impl Swarm {
         for (flavor, one_in) in [(Flavor::Dynamic, 6), (Flavor::Disputed, 40)] {
             flavors |= u32::from(choices.chance(1, one_in)) * bit(flavor);
         }
-        for (feature, flavor) in
-            [(Feature::Subroutines, Flavor::Subroutines), (Feature::Invokedynamic, Flavor::Dynamic)]
-        {
+        for (feature, flavor) in [
+            (Feature::Subroutines, Flavor::Subroutines),
+            (Feature::Invokedynamic, Flavor::Dynamic),
+            (Feature::Library, Flavor::Library),
+        ] {
             flavors &= !(u32::from(config.without.contains(feature)) * bit(flavor));
         }
         Swarm { flavors, without: config.without, size: choices.range(1..=3) }

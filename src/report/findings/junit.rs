@@ -38,9 +38,9 @@ fn rules(target: &TargetReport, findings: &[&Finding]) -> impl Iterator<Item = T
         match (own.is_empty(), verdicts.failed, verdicts.judged()) {
             (false, ..) => status = failure(&own),
             (true, 1.., _) => {
-                drop(status.set_message("fails as expected, or for a broken feature"))
+                status.set_message("fails as expected, or as another finding does");
             }
-            (true, 0, 0) => drop(status.set_message(verdicts.to_string())),
+            (true, 0, 0) => _ = status.set_message(verdicts.to_string()),
             (true, 0, _) => status = TestCaseStatus::success(),
         }
         test(id, status)

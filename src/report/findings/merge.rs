@@ -56,7 +56,11 @@ fn add(mut whole: Report, part: Report) -> Report {
         }
     }
     for finding in part.findings {
-        match whole.findings.iter_mut().find(|it| same_fault(it, &finding)) {
+        match whole
+            .findings
+            .iter_mut()
+            .find(|it| (it.target_index, &it.fault) == (finding.target_index, &finding.fault))
+        {
             Some(same) => add_finding(same, finding),
             None => whole.findings.push(finding),
         }
@@ -72,13 +76,9 @@ fn add_target(whole: &mut TargetReport, part: TargetReport) {
     }
 }
 
-fn same_fault(one: &Finding, other: &Finding) -> bool {
-    one.target_index == other.target_index && one.title() == other.title()
-}
-
-/// One run would have shrunk the case with the lowest number.
+/// One run would have shrunk the smallest case.
 fn add_finding(whole: &mut Finding, mut part: Finding) {
-    if part.seen_in < whole.seen_in {
+    if part.origin < whole.origin {
         std::mem::swap(whole, &mut part);
     }
     whole.count += part.count;

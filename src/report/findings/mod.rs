@@ -96,14 +96,18 @@ pub struct Finding {
     pub actual: String,
     /// Why an error was due.
     pub reason: Option<String>,
-    /// What the target said.
-    pub remark: Option<String>,
+    /// The message of the exception that the target threw.
+    pub message: Option<String>,
     /// The features that the reproducer needs.
     pub needs: Vec<String>,
     /// How many cases showed the fault.
     pub count: u64,
     /// The first few of them: the number, and `#number` or the file.
     pub seen_in: Vec<(u64, String)>,
+    /// The size in bytes and the number of the case from which the reproducer was shrunk.
+    pub origin: (usize, u64),
+    /// The same text for the same fault, in any shard.
+    pub fault: String,
     /// Whether it happened again on a second run.
     pub recurred: bool,
     /// The line of an expectation file that accepts it.
@@ -136,8 +140,16 @@ impl Report {
 
     /// Adds a finding of the latest target. `name` names a case by its number.
     pub fn add(&mut self, finding: campaign::Finding, name: impl Fn(u64) -> String) {
-        let campaign::Finding { mut case, failure, count, numbers, recurred, needs, traces } =
-            finding;
+        let campaign::Finding {
+            mut case,
+            failure,
+            count,
+            numbers,
+            origin,
+            recurred,
+            needs,
+            traces,
+        } = finding;
         let (violation, [expected_trace, actual_trace]) = (&failure.violation, traces);
         let target = self.targets.last().map_or("", |target| &target.name);
         case.about = failure.about(target);
@@ -152,10 +164,12 @@ impl Report {
             expected: violation.expected.clone(),
             actual: violation.actual.clone(),
             reason: violation.reason.as_ref().map(ToString::to_string),
-            remark: failure.remark.clone(),
+            message: failure.message.clone(),
             needs: needs.iter().map(|feature| feature.name().into()).collect(),
             count,
             seen_in: numbers.into_iter().map(|number| (number, name(number))).collect(),
+            origin,
+            fault: failure.fault(),
             recurred,
             entry: failure.entry(),
             case: case::text::print(&case),
@@ -218,7 +232,7 @@ impl Finding {
             ("step", self.step.clone()),
             ("expected", Some(self.expected.clone())),
             ("actual", Some(self.actual.clone())),
-            ("it said", self.remark.clone()),
+            ("message", self.message.clone()),
             ("because", self.reason.clone()),
             ("needs", (!self.needs.is_empty()).then(|| self.needs.join(", "))),
             ("seen in", Some(format!("{} ({cases}{more}){again}", plural(self.count, "case")))),

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::{Admission, Target, wire};
+use super::{Admission, Pace, Target, wire};
 use crate::case::{Assembled, Case, End, Outcome, Step, Trace};
 use crate::rules::Dialect;
 use crate::runtime::Run;
@@ -118,6 +118,10 @@ impl Target for Jvm {
         let repeats = |step: &Step| if matches!(step, Step::Call(_)) { HOT_REPEATS } else { 1 };
         let steps = case.case.steps.iter().flat_map(|it| iter::repeat_n(it.clone(), repeats(it)));
         Admission::Restepped(Case { steps: steps.collect(), ..case.case.clone() })
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::RoundTrip
     }
 
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {

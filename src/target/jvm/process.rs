@@ -88,7 +88,7 @@ impl Process {
         // It may only have closed its output.
         self.group.leader.kill()?;
         let status = self.group.leader.wait()?;
-        Ok(Received::Died(format!("{status}{}", last_words(noise))))
+        Ok(Received::Died(format!("{status}{}", last_words(&String::from_utf8_lossy(noise)))))
     }
 }
 
@@ -131,6 +131,6 @@ mod tests {
         assert!(noise.len() <= 3 * MAX_NOISE);
         noise.clear();
         assert!(read_message(&mut input, &mut noise).is_err());
-        assert_eq!(last_words(&noise), "; bye\\u001b");
+        assert_eq!(last_words(str::from_utf8(&noise).unwrap()), "; bye\\u001b");
     }
 }

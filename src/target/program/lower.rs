@@ -8,6 +8,8 @@ use crate::classfile::{ClassFile, Op, Tag, Text, descriptor};
 /// The version of the classes that are added: the first that can call an interface's static method.
 pub(in crate::target) const MAJOR: u16 = 52;
 
+const CLASS: &str = "java/lang/Class";
+
 /// What a step's code may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tier {
@@ -18,7 +20,7 @@ pub enum Tier {
 }
 
 /// Replaces each step that a plain program can take with a call of a public class, which stands in
-/// the package of the step's class. Linking and initializing become `new`, which does both.
+/// the package of the step's class. Without reflection, only `new` is sure to load or link a class.
 pub fn lower(original: &Case, tier: Tier) -> Case {
     let mut case = original.clone();
     case.loaders.iter_mut().for_each(|loader| loader.storage = Storage::Memory);
@@ -29,9 +31,10 @@ pub fn lower(original: &Case, tier: Tier) -> Case {
     let mut lowering = Lowering { case, added: 0 };
     let is_alone = original.loaders.is_empty();
     let steps = original.steps.iter().map(|step| match step {
-        Step::Load(class) if is_alone => Step::Call(lowering.load(class)),
-        Step::Init(class) if is_alone && tier == Tier::Full => Step::Call(lowering.for_name(class)),
-        Step::Init(class) if is_alone => Step::Call(lowering.instantiate(class)),
+        Step::Load(class) | Step::Init(class) if is_alone => Step::Call(match tier {
+            Tier::Full => lowering.for_name(class, matches!(step, Step::Init(_))),
+            Tier::Bare => lowering.instantiate(class),
+        }),
         Step::Link(class) => Step::Call(lowering.instantiate(class)),
         Step::Call(call) => Step::Call(lowering.call(call)),
         Step::Threads(calls) => Step::Threads(calls.iter().map(|it| lowering.call(it)).collect()),
@@ -47,7 +50,7 @@ pub(in crate::target) fn runner(
 ) -> Class {
     let methods = methods.into_iter().map(|(name, mut code)| {
         code.push(Insn::Op(Op::Return));
-        Member::new(PUBLIC | STATIC, name, "()V").with_code(Code::new(1, 0, code))
+        Member::new(PUBLIC | STATIC, name, "()V").with_code(Code::new(3, 0, code))
     });
     Class { methods: methods.collect(), ..Class::new(MAJOR, PUBLIC | SUPER, name) }
 }
@@ -66,21 +69,31 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn load(&mut self, class: &Request) -> Call {
-        let array = Insn::Const(Op::Anewarray, Const::class(&class.name));
-        self.add_runner(class, vec![Insn::Op(Op::Iconst0), array])
-    }
-
-    fn for_name(&mut self, class: &Request) -> Call {
+    fn for_name(&mut self, class: &Request, initializes: bool) -> Call {
         let dotted = class.name.iter().map(|&byte| if byte == b'/' { b'.' } else { byte });
-        let name = Insn::Const(Op::Ldc, Const::string(Vec::from_iter(dotted)));
-        let call = invoke("java/lang/Class", "forName", "(Ljava/lang/String;)Ljava/lang/Class;");
-        self.add_runner(class, vec![name, call])
+        let loader =
+            Const::member(Tag::Methodref, CLASS, "getClassLoader", "()Ljava/lang/ClassLoader;");
+        self.add_runner(class, |own| {
+            vec![
+                Insn::Const(Op::Ldc, Const::string(Vec::from_iter(dotted))),
+                Insn::Op(if initializes { Op::Iconst1 } else { Op::Iconst0 }),
+                Insn::Const(Op::Ldc, Const::class(own)),
+                Insn::Const(Op::Invokevirtual, loader),
+                invoke(
+                    CLASS,
+                    "forName",
+                    "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
+                ),
+            ]
+        })
     }
 
     fn instantiate(&mut self, class: &Request) -> Call {
         if class.name.starts_with(b"[") {
-            return self.load(class);
+            let array = Insn::Const(Op::Anewarray, Const::class(&class.name));
+            return self.add_runner(class, |_| vec![Insn::Op(Op::Iconst0), array]);
+        } else if class.name == *"java/lang/Object" {
+            return self.add_runner(class, |_| Vec::new());
         }
         let flags = self.flags(class);
         let name = match flags & (ABSTRACT | INTERFACE) {
@@ -93,7 +106,7 @@ impl Lowering {
                 }
             }),
         };
-        self.add_runner(class, vec![Insn::Const(Op::New, Const::Class(name))])
+        self.add_runner(class, |_| vec![Insn::Const(Op::New, Const::Class(name))])
     }
 
     fn call(&mut self, Call { class, method }: &Call) -> Call {
@@ -108,7 +121,7 @@ impl Lowering {
         let is_interface = self.flags(class) & INTERFACE != 0;
         let tag = if is_interface { Tag::InterfaceMethodref } else { Tag::Methodref };
         let method = Const::member(tag, &class.name, method, "()V");
-        self.add_runner(class, vec![Insn::Const(Op::Invokestatic, method)])
+        self.add_runner(class, |_| vec![Insn::Const(Op::Invokestatic, method)])
     }
 
     /// The flags of the file that a request most likely finds.
@@ -121,9 +134,9 @@ impl Lowering {
         })
     }
 
-    fn add_runner(&mut self, beside: &Request, code: Vec<Insn>) -> Call {
+    fn add_runner(&mut self, beside: &Request, code: impl FnOnce(&Text) -> Vec<Insn>) -> Call {
         let method = Text::literal("run");
-        let name = self.add(beside, "Step", |name| runner(name, [(method.clone(), code)]));
+        let name = self.add(beside, "Step", |name| runner(name, [(method.clone(), code(name))]));
         Call { class: Request { loader: beside.loader.max(LoaderId::APP), name }, method }
     }
 

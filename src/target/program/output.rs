@@ -140,10 +140,9 @@ pub(in crate::target) struct Output {
 }
 
 impl Output {
-    pub fn read(printed: &[u8], tier: Tier) -> Output {
+    pub fn read(printed: &str, tier: Tier) -> Output {
         let mut output = Output { steps: Vec::new(), is_finished: false, noise: String::new() };
-        let text = String::from_utf8_lossy(printed);
-        let lines = Vec::from_iter(text.lines());
+        let lines = Vec::from_iter(printed.lines());
         let groups = lines.split(|line| line.is_empty());
         let joined: Vec<String> = match tier {
             Tier::Full => lines.iter().map(|&line| line.into()).collect(),
@@ -355,7 +354,7 @@ mod tests {
             let tiers = [(Tier::Full, trace.clone()), (Tier::Bare, coarse(&trace))];
             for (tier, shown) in tiers.into_iter().take(1 + usize::from(is_bare)) {
                 let printed = format!("a warning\r\n{}", expected_output(&trace, tier));
-                let output = Output::read(printed.as_bytes(), tier);
+                let output = Output::read(&printed, tier);
                 assert_eq!((output.steps, output.is_finished), (shown.steps, true), "{printed}");
                 assert_eq!(output.noise.trim(), "a warning");
             }

@@ -16,7 +16,7 @@ use crate::case::{Assembled, Case, End, Feature, LoaderId, Request, Step, Trace}
 use crate::classfile::flags::{NATIVE, PUBLIC, STATIC};
 use crate::classfile::model::{Member, Source};
 use crate::classpath::{ClassPath, Scope};
-use crate::rules::{Dialect, Phase};
+use crate::rules::{Dialect, Phase, Rule};
 use crate::runtime::{self, Run};
 use parcel::Parcel;
 
@@ -57,7 +57,7 @@ impl Tool {
         fs::write(&input, jar(parcels.iter().map(|(parcel, _)| *parcel))?)?;
         let values = [("{in}", &*input.to_string_lossy()), ("{out}", &*output.to_string_lossy())];
         let ran = self.options.run(&values, self.options.timeout)?;
-        let classes = ClassPath::open(&[output.clone()], &[]);
+        let classes = ClassPath::open(std::slice::from_ref(&output), &[]);
         let end = match (ran.end(output.exists(), &ran.stdout), classes) {
             (End::Finished, Ok(classes)) => {
                 parcels.into_iter().for_each(|(parcel, it)| *it = self.unpack(parcel, &classes));
@@ -66,9 +66,9 @@ impl Tool {
             (End::Finished, Err(error)) => End::Crashed(format!("its output: {}", error.problem)),
             (end, _) => end,
         };
-        let (messages, count) = (String::from_utf8_lossy(&ran.stderr), parcels.len());
+        let (messages, count) = (&ran.stderr, parcels.len());
         let (mut suspects, mut others): (Vec<_>, Vec<_>) =
-            parcels.into_iter().partition(|(parcel, _)| parcel.is_mentioned(&messages));
+            parcels.into_iter().partition(|(parcel, _)| parcel.is_mentioned(messages));
         if suspects.is_empty() || others.is_empty() {
             suspects.append(&mut others);
             others = suspects.split_off(count / 2);
@@ -137,13 +137,18 @@ impl Target for Tool {
             return Admission::Skipped("needs loaders".into());
         };
         whole.steps.extend_from_slice(&lowered.steps);
-        let run = whole.assemble().map(|it| runtime::run(&it, self.dialect().strict()));
-        let is_linkage = |rule: crate::rules::Rule| {
-            rule.phase() != Phase::Initialization && !rule.id().starts_with("exec.")
-        };
-        match run.is_ok_and(|run| !broken(&run).any(|fault| is_linkage(fault.rule))) {
-            true => Admission::Lowered(lowered),
-            false => Admission::Skipped("does not link".into()),
+        let Ok(whole) = whole.assemble() else { return Admission::Skipped("is too large".into()) };
+        let [run, on_hotspot] = [Dialect::specification, Dialect::hotspot]
+            .map(|dialect| runtime::run(&whole, dialect(self.dialect().release)));
+        let is_linkage =
+            |rule: Rule| rule.phase() != Phase::Initialization && !rule.id().starts_with("exec.");
+        if broken(&run).any(|fault| is_linkage(fault.rule)) {
+            Admission::Skipped("does not link".into())
+        } else if run.trace != on_hotspot.trace {
+            // A tool can serve only one of the two.
+            Admission::Skipped("HotSpot and the specification differ".into())
+        } else {
+            Admission::Lowered(lowered)
         }
     }
 

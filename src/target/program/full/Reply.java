@@ -48,8 +48,9 @@ final class Reply {
     }
 
     static synchronized void step(Object outcome) {
-        line = new StringBuilder().append("step ").append(++steps).append(": ");
+        line = new StringBuilder().append("step ").append(steps + 1).append(": ");
         outcome(outcome);
+        steps++;
         commit();
     }
 
@@ -114,6 +115,12 @@ final class Reply {
 
     private static void thrown(Throwable thrown) {
         name(thrown.getClass());
+        // The message goes apart, as no specification words it.
+        if (thrown.getClass().getClassLoader() == null && thrown.getMessage() != null) {
+            String name = thrown.getClass().getName();
+            StringBuilder note = new StringBuilder().append("step ").append(steps + 1).append(": ");
+            System.err.println(note.append(name).append(": ").append(thrown.getMessage()).toString());
+        }
         if (thrown.getClass() == ExceptionInInitializerError.class && thrown.getCause() != null) {
             line.append(" caused by ");
             name(thrown.getCause().getClass());

@@ -1,0 +1,73 @@
+//! Targets in a user's own process.
+
+use std::io;
+
+use classcheck::campaign::Check;
+use classcheck::case::{Assembled, Step, Trace};
+use classcheck::classfile::ClassFile;
+use classcheck::oracle::Kind;
+use classcheck::rules::{Arbiter, Dialect, Phase, Rule};
+use classcheck::target::{Reader, Reference, Target};
+use classcheck::verify::{Fault, Parsed};
+
+fn check(cases: u64) -> Check {
+    Check { cases, ..Check::default() }
+}
+
+fn format_check(bytes: &[u8]) -> Result<(), Fault> {
+    Parsed::new(bytes, None, &Arbiter::new(Dialect::default())).map(drop)
+}
+
+#[test]
+fn a_sound_reader_gives_no_finding() {
+    let summary = check(6000).run(|| Reader::new(&[Phase::Format], format_check)).unwrap();
+    assert!(summary.findings.is_empty(), "{summary}");
+    assert!(summary.counts.rules[Rule::POOL_TAG.id()].passed > 0);
+}
+
+#[test]
+fn each_fault_of_a_reader_is_found() {
+    let faulty = |bytes: &[u8]| match (format_check(bytes), ClassFile::read(bytes)) {
+        (Err(fault), _) if fault.rule == Rule::CLASS_MAGIC => Ok(()),
+        (Err(fault), _) if fault.rule == Rule::POOL_TAG => {
+            std::panic::resume_unwind(Box::new("tag"))
+        }
+        (Ok(()), Ok(file)) if file.interfaces.len() == 2 => Err("two interfaces".into()),
+        (result, _) => result.map_err(|fault| fault.to_string()),
+    };
+    let summary = check(2000).run(|| Reader::new(&[Phase::Format], faulty)).unwrap();
+    let of =
+        |kind: Kind| summary.findings.iter().find(|it| it.failure.violation.kind == kind).unwrap();
+    assert_eq!(of(Kind::MissingError).failure.violation.rule, Some(Rule::CLASS_MAGIC));
+    assert_eq!(of(Kind::Crash).failure.violation.actual, "crashed: panic: tag");
+    let rejected = of(Kind::UnexpectedError("java/lang/ClassFormatError".into()));
+    assert_eq!(rejected.failure.message.as_deref(), Some("two interfaces"));
+    assert_eq!(summary.findings.len(), 3, "{summary}");
+}
+
+/// Loads classes, and does nothing else.
+struct Loader;
+
+impl Target for Loader {
+    fn dialect(&self) -> Dialect {
+        Dialect::default()
+    }
+
+    fn phases(&self) -> &[Phase] {
+        &[Phase::Format, Phase::Loading]
+    }
+
+    fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
+        let goes_further =
+            |step: &Step| matches!(step, Step::Link(_) | Step::Init(_) | Step::Call(_));
+        assert!(!case.case.steps.iter().any(goes_further));
+        Reference::default().run(case)
+    }
+}
+
+#[test]
+fn a_target_is_given_only_its_phases() {
+    let summary = check(2000).run(|| Loader).unwrap();
+    let total = summary.counts.total();
+    assert!(total.failed == 0 && total.passed > 1000 && total.skipped > 100, "{summary}");
+}
