@@ -1,6 +1,7 @@
 //! Times classcheck beside its peers, whole process and in one run: `cargo bench --bench speed`.
-//! Arguments pick sections by name.
+//! Arguments pick sections by name. The section `memory` takes 22 minutes, and runs only if named.
 
+mod commands;
 mod measure;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -17,11 +18,19 @@ const RELEASE: u16 = 25;
 
 fn main() {
     let bench = Bench::new();
-    let sections = [("verify", Bench::verify as fn(&Bench)), ("check", Bench::check)];
+    let sections = [
+        ("verify", Bench::verify as fn(&Bench)),
+        ("check", Bench::check),
+        ("commands", Bench::commands),
+        ("library", commands::library),
+    ];
     println!("{} cores, HotSpot {RELEASE}", bench.cores);
     for (name, section) in sections.into_iter().filter(|(name, _)| support::selected(name)) {
         println!("\n{name}");
         section(&bench);
+    }
+    if std::env::args().any(|argument| argument == "memory") {
+        bench.memory();
     }
 }
 
@@ -75,6 +84,15 @@ impl Bench {
         }
         let (mut ours, mut peer) = (self.classcheck("verify Link.class"), self.java("Empty"));
         compare("one small class", 41, &mut ours, ("empty java run", &mut peer));
+    }
+
+    /// The peak after ten minutes is to be that after one.
+    fn memory(&self) {
+        let java = format!("--java {}", support::jdk(RELEASE).display());
+        for (target, time) in ["", &java].into_iter().flat_map(|it| [(it, "1m"), (it, "10m")]) {
+            let usage = Usage::of(&mut self.classcheck(&format!("check --time {time} {target}")));
+            println!("  {:<28} {usage}", format!("{time} {}", &target[..target.len().min(6)]));
+        }
     }
 
     fn check(&self) {

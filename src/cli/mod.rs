@@ -6,16 +6,25 @@ mod files;
 mod inputs;
 mod text;
 
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Context;
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A conformance harness for JVM class loading.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 nothing found, 1 something found, 2 could not do the job."
+    after_help = "\
+Examples:
+  classcheck check --java /opt/jdk-21
+  classcheck verify app.jar --class-path 'lib/*' --resolve
+  classcheck run --class-path classes --trace Main
+
+Exit status: 0 nothing found, 1 something found, 2 could not do the job.
+Colour is used only on a terminal, and not if NO_COLOR is set."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -30,6 +39,9 @@ enum Command {
     Inputs(inputs::Command),
     #[command(flatten)]
     Text(text::Command),
+    /// Print a script that completes classcheck's arguments in a shell
+    #[command(after_help = "Example:\n  source <(classcheck completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ended that could do its job.
@@ -45,13 +57,30 @@ pub fn main() -> ExitCode {
         Command::Cases(command) => command.run(),
         Command::Inputs(command) => command.run(),
         Command::Text(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "classcheck", &mut script);
+            print(String::from_utf8_lossy(&script)).map(|()| Status::NothingFound)
+        }
     };
     ExitCode::from(status.map_or_else(
         |error| {
-            // With standard error closed too, the status is all that can be said.
-            let _ = writeln!(anstream::stderr(), "error: {error:#}");
+            note(format_args!("error: {error:#}"));
             2
         },
         |status| status as u8,
     ))
+}
+
+/// Writes a result. A reader that has gone away is no error, and does not change the status.
+fn print(result: impl Display) -> anyhow::Result<()> {
+    match anstream::stdout().write_all(result.to_string().as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Writes a line to standard error, if anyone is there to read it.
+fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
 }

@@ -1,14 +1,14 @@
 //! Commands that convert between class files and text.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
-use super::Status;
+use super::{Status, files, print};
 use crate::classfile::Text;
-use crate::classfile::text::{Mode, lift, parse, print};
+use crate::classfile::text::{self, Mode, lift, parse};
 use crate::classpath::{ClassPath, Problem, Scope};
 use crate::rules::Release;
 use crate::verify::MAX_CLASS_SIZE;
@@ -16,6 +16,7 @@ use crate::verify::MAX_CLASS_SIZE;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Turn the text form of a class into a class file
+    #[command(after_help = "Example:\n  classcheck asm A.txt --out classes/p/A.class")]
     Asm {
         /// The text, as `dis` prints it
         text: PathBuf,
@@ -24,6 +25,9 @@ pub enum Command {
         out: Option<PathBuf>,
     },
     /// Print a class file, however malformed, as text
+    #[command(
+        after_help = "Examples:\n  classcheck dis A.class\n  classcheck dis app.jar p.A --exact"
+    )]
     Dis {
         /// A class file; or, with CLASS, a jar, a directory, a jmod or a JDK image
         input: PathBuf,
@@ -42,16 +46,17 @@ impl Command {
                 let out = out.unwrap_or_else(|| text.with_extension("class"));
                 ensure!(out != text, "{} would be overwritten: give another --out", out.display());
                 let bytes = assemble(&text).with_context(|| text.display().to_string())?;
-                fs::write(&out, bytes)
-                    .with_context(|| format!("cannot write {}", out.display()))?;
+                files::write(&out, bytes)?;
             }
             Command::Dis { input, class, exact } => {
                 let bytes = match class {
                     Some(class) => find(&input, &class)?,
                     None => read(&input, exact).with_context(|| input.display().to_string())?,
                 };
-                let text = print(&lift(&bytes, if exact { Mode::Exact } else { Mode::Readable }));
-                io::stdout().write_all(text.as_bytes()).context("cannot write the text")?;
+                print(text::print(&lift(
+                    &bytes,
+                    if exact { Mode::Exact } else { Mode::Readable },
+                )))?;
             }
         }
         Ok(Status::NothingFound)
@@ -59,7 +64,7 @@ impl Command {
 }
 
 fn assemble(text: &Path) -> anyhow::Result<Vec<u8>> {
-    Ok(parse(&fs::read_to_string(text)?)?.to_bytes()?)
+    Ok(parse(&files::read_text(text)?)?.to_bytes()?)
 }
 
 /// Reads a file that is meant to be one class. With `exact`, any bytes will do.

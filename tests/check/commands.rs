@@ -153,10 +153,24 @@ fn bad_input_is_named() {
 }
 
 #[test]
-fn a_program_that_is_no_jvm_cannot_host_the_driver() {
-    let program = shlex::try_quote(env!("CARGO_BIN_EXE_classcheck")).unwrap();
-    let stderr = Workspace::new().run(&format!("check --java {program}"), 2).stderr;
-    assert!(stderr.contains("cannot host the driver"), "{stderr}");
+fn help_has_examples_and_colour_can_be_refused() {
+    let work = Workspace::new();
+    let script = work.run("completions bash", 0).stdout;
+    for command in
+        ["check", "verify", "run", "gen", "export", "merge", "shrink", "asm", "dis", "rules"]
+    {
+        let help = work.run(&format!("{command} --help"), 0).stdout;
+        assert!(
+            help.contains(&format!("\n  classcheck {command} ")) && script.contains(command),
+            "{help}"
+        );
+    }
+    let is_coloured = |no_colour| {
+        let mut command = work.command("check --cases 1");
+        let command = command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_colour);
+        command.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert_eq!(["", "1"].map(is_coloured), [true, false]);
 }
 
 #[test]

@@ -12,12 +12,7 @@ mod run;
 mod shrink;
 mod subjects;
 
-use std::fmt::Display;
-use std::io::{ErrorKind, Write};
-
-use anyhow::Context;
-
-use super::{Status, files};
+use super::{Status, files, note, print};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -71,17 +66,4 @@ impl Command {
             Command::Rules(rules) => rules.run(),
         }
     }
-}
-
-/// Writes a result. A reader that has gone away is no error, and does not change the status.
-fn print(result: impl Display) -> anyhow::Result<()> {
-    match anstream::stdout().write_all(result.to_string().as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
-    }
-}
-
-/// Writes a line of progress, if anyone is there to read it.
-fn note(line: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{line}");
 }
