@@ -8,7 +8,7 @@ use super::{Doubt, Finding, Outcome, Verdict};
 use crate::case;
 use crate::classfile::Text;
 use crate::classpath::Entry;
-use crate::rules::Arbiter;
+use crate::rules::{Arbiter, Release};
 use crate::runtime::references::{self, Unresolved};
 use crate::verify::{Definition, Derived};
 
@@ -48,7 +48,7 @@ impl<'a> Loader<'a, '_> {
         for verdict in verdicts.filter(|it| matches!(it.outcome, Outcome::Passed)) {
             let (entry, node) = (&verdict.entry, self.find(&verdict.entry.name));
             let runs = self.view.scope.is_real()
-                && self.view.patches_platform == entry.system
+                && (entry.system || !self.view.patches_platform && !self.is_in_module(entry))
                 && node.entry().is_some_and(|found| Arc::ptr_eq(found, entry));
             let Some(definition) = node.definition().filter(|_| runs) else { continue };
             match self.restore(entry, definition) {
@@ -65,6 +65,12 @@ impl<'a> Loader<'a, '_> {
             }
         }
         self.resolve_batch(&mut batch, &files);
+    }
+
+    /// From Java 9 on, the class path is not searched for a package that a module has.
+    fn is_in_module(&self, entry: &Entry) -> bool {
+        let platform = self.audit.platform.filter(|it| it.release() > Release(8));
+        platform.is_some_and(|it| it.module_of(&entry.name).is_some_and(|id| it.is_resolved(id)))
     }
 
     fn restore(&self, entry: &Entry, class: &Arc<Definition>) -> Result<Derived<'static>, Doubt> {

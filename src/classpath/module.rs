@@ -12,6 +12,8 @@ const DO_NOT_RESOLVE_BY_DEFAULT: u16 = 0x0001;
 #[derive(Debug, Default)]
 pub(super) struct Module {
     pub name: Text,
+    /// All its packages, perhaps with repeats.
+    pub packages: Vec<Text>,
     requires: Vec<Text>,
     /// For each exported package, the modules to which it is exported; none means all.
     exports: HashMap<Text, Vec<Text>>,
@@ -42,7 +44,7 @@ impl Module {
         let (name, _flags_and_version) = (named(input.u2().ok()?)?, input.u4());
         let requires = input.rows().ok()?.filter(|[_, flags, _]| flags & STATIC_PHASE == 0);
         let requires = requires.map(|[module, _, _]| named(module)).collect::<Option<_>>()?;
-        let (exports, _opens) = (packages(&mut input)?, packages(&mut input)?);
+        let (exports, opens) = (packages(&mut input)?, packages(&mut input)?);
         let uses = names(&mut input)?;
         let provides = (0..input.u2().ok()?).map(|_| {
             let (service, _providers) = (input.u2().ok()?, input.table(2));
@@ -52,7 +54,13 @@ impl Module {
         let resolution = file.find(file.attributes(), "ModuleResolution");
         let resolution = resolution.and_then(|mut flags| flags.u2().ok()).unwrap_or(0);
         let only_on_request = resolution & DO_NOT_RESOLVE_BY_DEFAULT != 0;
-        Some(Module { name, requires, exports, uses, provides, only_on_request })
+        // The attribute may be left out if every package is exported or open (4.7.26).
+        let listed = file.find(file.attributes(), "ModulePackages");
+        let packages = match listed {
+            Some(mut listed) => names(&mut listed)?,
+            None => exports.keys().chain(opens.keys()).cloned().collect(),
+        };
+        Some(Module { name, packages, requires, exports, uses, provides, only_on_request })
     }
 
     pub fn is_of_a_jdk(&self) -> bool {

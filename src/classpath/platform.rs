@@ -120,23 +120,13 @@ impl Platform {
 
     fn of_image(library: &Path) -> Result<Platform, Problem> {
         let image = Image::new(Region::map(library)?)?;
-        let mut directories = Vec::new();
-        for class in image.classes() {
-            let directory = class.map(|class| (class.module, class.parent))?;
-            if directories.last() != Some(&directory) {
-                directories.push(directory);
-            }
-        }
-        directories.sort_unstable();
-        directories.dedup();
         let (mut packages, mut modules) = (HashMap::default(), Vec::new());
-        for directories in directories.chunk_by(|a, b| a.0 == b.0) {
-            let declaration = image.find_class(image.string(directories[0].0), b"module-info");
-            let declaration = image.read(&declaration.ok_or(Problem::Image)?)?;
-            let id = ModuleId(modules.len() as u32);
-            modules.push(Module::parse(&declaration).ok_or(Problem::Image)?);
-            let names = directories.iter().map(|&(_, package)| image.string(package));
-            packages.extend(names.filter(|name| !name.is_empty()).map(|name| (name.into(), id)));
+        for (name, id) in image.modules()?.into_iter().zip(0..) {
+            let declaration =
+                image.read(&image.find_class(name, b"module-info").ok_or(Problem::Image)?)?;
+            let mut module = Module::parse(&declaration).ok_or(Problem::Image)?;
+            packages.extend(module.packages.drain(..).map(|name| (name, ModuleId(id))));
+            modules.push(module);
         }
         Ok(Platform::new(Store::Image(image), packages, modules))
     }

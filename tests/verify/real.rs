@@ -78,6 +78,14 @@ fn the_class_path_sees_only_resolved_modules_and_exported_packages() {
 
 #[test]
 #[ignore = "needs a JDK"]
+fn a_class_in_the_package_of_a_module_is_not_resolved() {
+    let stale = running("javax/xml/parsers/Old", "new Gone");
+    let fixture = Fixture::new().with("app.jar", jar_of([stale]));
+    assert_eq!([8, 11].map(|it| on(it, &fixture, &["app.jar", "--resolve"]).status), [1, 0]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
 fn the_java_on_the_path_gives_the_release() {
     let fixture = Fixture::new().with("A.class", class("A extends java/lang/Thread"));
     for release in support::RELEASES {

@@ -103,3 +103,32 @@ fn a_fault_of_a_class_that_is_used_is_shown_in_that_class() {
     let report = fixture.text(&[RESOLVE, &["--class-path=lib.jar"]].concat());
     assert!(report.out.contains("lib.jar!/B.class") && report.out.contains("fails in A"));
 }
+
+#[test]
+fn no_damage_to_a_class_causes_a_panic() {
+    let sound = assemble(
+        "class public A version 55 {
+           field private static final x:I
+           method static f()V stack 2 locals 0 {
+             a: getstatic A.x:I, putstatic A.x:I, ldc methodhandle getstatic A.y:I, ldc dynamic 0 x:LB;
+             b: pop2, invokedynamic 0 g()V, invokestatic B.f()V, return
+             c: frame same stack java/lang/Throwable, athrow
+             catch java/lang/Throwable from a to b goto c
+           }
+           attribute BootstrapMethods { methodhandle invokestatic A.f()V { methodtype (LA;)V } }
+           attribute NestHost B
+         }",
+    );
+    // Each copy is a war of its own, so that none shadows another.
+    let damaged = (10..sound.len()).flat_map(|at| [1, 2, 8].map(|flip| (at, flip)));
+    let wars = damaged.map(|(at, flip)| {
+        let mut bytes = sound.clone();
+        bytes[at] ^= flip;
+        (format!("{at}-{flip}.war"), jar_with(stored(), &[("A.class", bytes)]))
+    });
+    let wars: Vec<_> = wars.collect();
+    let lines = Fixture::new().with("app.jar", jar_with(stored(), &wars)).json(RESOLVE).lines();
+    assert_eq!(lines.len(), wars.len());
+    assert!(lines.iter().all(|line| line["outcome"] != "undecided"));
+    assert!(lines.iter().filter(|line| line["reference"].is_object()).count() > 50);
+}

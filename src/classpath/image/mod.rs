@@ -25,9 +25,9 @@ pub(super) struct Image {
 /// One file of an image. The parts of its path are offsets of strings.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Resource {
-    pub module: u64,
-    pub parent: u64,
-    pub base: u64,
+    module: u64,
+    parent: u64,
+    base: u64,
     extension: u64,
     offset: u64,
     compressed_size: u64,
@@ -74,8 +74,7 @@ impl Image {
     }
 
     /// Decodes a location: attributes of a kind and length in one byte, then the value.
-    #[inline(always)]
-    fn resource(input: &mut &[u8]) -> Option<Resource> {
+    fn resource(mut input: &[u8]) -> Option<Resource> {
         let mut values = [0; 8];
         loop {
             let byte = usize::from(*input.split_off_first()?);
@@ -96,22 +95,29 @@ impl Image {
         }
     }
 
-    /// Every class file. Those of a package mostly come together.
+    fn location(&self, offset: &[u8; 4]) -> Option<Resource> {
+        let at = number(offset, self.big_endian) as usize;
+        Image::resource(self.bytes[self.locations.clone()].get(at..)?)
+    }
+
+    /// Every class file, in no useful order.
     pub fn classes(&self) -> impl Iterator<Item = Result<Resource, Problem>> {
-        let mut locations = &self.bytes[self.locations.clone()];
-        let strings = &self.bytes[self.strings.clone()];
-        let is = |offset: u64, string: &[u8]| {
-            strings.get(offset as usize..).is_some_and(|rest| rest.starts_with(string))
-        };
-        let resources = std::iter::from_fn(move || {
-            (!locations.is_empty()).then(|| Image::resource(&mut locations).ok_or(Problem::Image))
-        });
+        let resources =
+            self.words(&self.offsets).iter().map(|at| self.location(at).ok_or(Problem::Image));
         // The image also lists its directories, as if they were in these two modules.
-        resources.filter(move |resource| {
+        resources.filter(|resource| {
             resource.as_ref().map_or(true, |&Resource { module, extension, .. }| {
-                is(extension, b"class\0") && !is(module, b"packages\0") && !is(module, b"modules\0")
+                self.string(extension) == b"class"
+                    && !matches!(self.string(module), b"packages" | b"modules")
             })
         })
+    }
+
+    /// The names of the modules. The contents of a directory are the locations of its entries.
+    pub fn modules(&self) -> Result<Vec<&[u8]>, Problem> {
+        let directory = self.read(&self.find(b"/modules").ok_or(Problem::Image)?)?;
+        let entries = directory.as_chunks().0.iter().map(|at| self.location(at));
+        entries.map(|entry| Ok(self.string(entry.ok_or(Problem::Image)?.base))).collect()
     }
 
     /// Such as `java.base/java/lang/Object.class`.
@@ -119,8 +125,18 @@ impl Image {
         let [module, parent, base, extension] =
             [resource.module, resource.parent, resource.base, resource.extension]
                 .map(|offset| self.string(offset));
-        let slash: &[u8] = if parent.is_empty() { b"" } else { b"/" };
-        [module, b"/", parent, slash, base, b".", extension].concat()
+        let with = |part: &[u8], mark: &'static [u8]| if part.is_empty() { &[] } else { mark };
+        let base = base.strip_prefix(b"/").unwrap_or(base);
+        [
+            module,
+            with(module, b"/"),
+            parent,
+            with(parent, b"/"),
+            base,
+            with(extension, b"."),
+            extension,
+        ]
+        .concat()
     }
 
     pub fn find_class(&self, module: &[u8], name: &[u8]) -> Option<Resource> {
@@ -139,8 +155,7 @@ impl Image {
             seed @ 1.. => slot(seed as u32),
             complement => !complement as usize,
         };
-        let at = number(offsets.get(slot)?, self.big_endian) as usize;
-        let resource = Image::resource(&mut self.bytes[self.locations.clone()].get(at..)?)?;
+        let resource = self.location(offsets.get(slot)?)?;
         (Some(&self.path(&resource)[..]) == path.get(1..)).then_some(resource)
     }
 

@@ -67,7 +67,9 @@ fn images() {
         let home = support::jdk(release);
         let image = home.join(if release == 8 { "jre/lib/rt.jar" } else { "lib/modules" });
         let class_path = ClassPath::open(&[image], &[]).unwrap();
-        let verdicts = verdicts(&class_path, &Platform::open(&home).unwrap());
+        let platform = Platform::open(&home).unwrap();
+        let verdicts = verdicts(&class_path, &platform);
+        assert!(verdicts.iter().all(|it| platform.find(&it.entry.name).is_some()));
         let names: Vec<_> = verdicts.iter().map(name).collect();
         let answers = HotSpot::new(release).link_platform(&names);
         compare(&format!("the image of {release}"), &verdicts, &answers)
