@@ -1,7 +1,7 @@
 //! Verification by type checking (JVMS 4.10.1).
 
 use super::Method;
-use super::constraints::Listing;
+use super::listing::Listing;
 use super::stackmap::{Declared, StackMap};
 use super::types::Type;
 use crate::classfile::{Instruction, Member, Op};

@@ -1,7 +1,8 @@
 //! What each instruction does to a frame (JVMS 4.10.1.9), for both verifiers.
 
 use super::Method;
-use super::constraints::{Listing, array_element};
+use super::constraints::array_element;
+use super::listing::Listing;
 use super::types::Type;
 use crate::classfile::{Effect, Instruction, Op};
 use crate::rules::{Deviation, Rule};

@@ -1,8 +1,9 @@
 //! Verification by type inference (JVMS 4.10.2).
 
 use super::Method;
-use super::constraints::{Listing, locals_used};
+use super::constraints::locals_used;
 use super::frame::Frame;
+use super::listing::Listing;
 use super::subroutines::{Call, Subroutines};
 use super::types::Type;
 use crate::classfile::{Instruction, Member, Op, flags};

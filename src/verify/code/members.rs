@@ -2,7 +2,7 @@
 
 use super::Method;
 use super::constants::Reference;
-use super::constraints::Listing;
+use super::listing::Listing;
 use super::types::Type;
 use crate::classfile::{Escaped, Instruction, Op, Tag, flags};
 use crate::rules::{Deviation, Rule};

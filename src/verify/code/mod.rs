@@ -7,15 +7,16 @@ mod effect;
 mod frame;
 mod hierarchy;
 mod inference;
+mod listing;
 mod members;
 mod stackmap;
 mod subroutines;
 mod types;
 
 use constants::Signature;
-use constraints::Listing;
 use frame::{Frame, append};
 use hierarchy::Known;
+use listing::Listing;
 use stackmap::StackMap;
 use types::{Names, Type};
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Method;
-use super::constraints::Listing;
 use super::frame::{append, last_width};
+use super::listing::Listing;
 use super::types::Type;
 use crate::classfile::stackmap::{FrameError, FrameHeader, FrameKind, TypeInfo};
 use crate::classfile::{Cursor, Tag};
