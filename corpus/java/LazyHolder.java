@@ -4,6 +4,7 @@ public class LazyHolder {
         static final String VALUE;
         static {
             System.out.println(Thread.currentThread().getName() + " begins");
+            hasBegun = true;
             try {
                 Thread.sleep(200);
             } catch (InterruptedException e) {
@@ -13,13 +14,14 @@ public class LazyHolder {
         }
     }
 
+    static volatile boolean hasBegun;
     static volatile String seen;
 
     public static void main(String[] args) throws InterruptedException {
         Thread first = new Thread(() -> seen = Holder.VALUE, "first");
         System.out.println("not yet");
         first.start();
-        Thread.sleep(100);
+        while (!hasBegun) Thread.yield();
         System.out.println(Holder.VALUE);
         first.join();
         System.out.println(seen == Holder.VALUE);

@@ -30,10 +30,12 @@ public class LoaderErrors {
         attempt(loader, "LoaderErrors$Needs", bytes);
         attempt(loader, "LoaderErrors$Needs", bytes);
         Runnable needs = (Runnable) loader.loadClass("LoaderErrors$Needs").getConstructor().newInstance();
-        try {
-            needs.run();
-        } catch (NoClassDefFoundError e) {
-            System.out.println(e + " from " + e.getCause());
+        for (int round = 0; round < 2; round++) {
+            try {
+                needs.run();
+            } catch (NoClassDefFoundError e) {
+                System.out.println(e + " from " + e.getCause());
+            }
         }
     }
 }

@@ -219,7 +219,12 @@ impl<'w> Class<'w> {
     }
 
     /// Whether its instances are instances of the other (6.5 checkcast).
+    #[inline]
     pub fn is_subtype_of(&'w self, other: &'w Class<'w>) -> bool {
+        self == other || self.is_proper_subtype_of(other)
+    }
+
+    fn is_proper_subtype_of(&'w self, other: &'w Class<'w>) -> bool {
         let (mut source, mut target) = (self, other);
         while let (Some(from), Some(to)) = (source.component(), target.component()) {
             (source, target) = (from, to);

@@ -45,7 +45,7 @@ impl<'w> Value<'w> {
     }
 
     /// Cuts an int down to a type that has fewer bits (6.5 putfield, bastore, ireturn).
-    #[inline]
+    #[inline(always)]
     pub fn narrowed(self, descriptor: &[u8]) -> Value<'w> {
         let int: i32 = self.get();
         match descriptor {

@@ -5,29 +5,31 @@
 use std::cmp::Ordering;
 
 use super::frame::Frame;
-use crate::classfile::{Effect, Instruction, Op, descriptor};
+use crate::classfile::Op;
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::object::{Operand, Value};
 
 impl<'w> Frame<'w> {
-    #[inline]
+    #[inline(always)]
     fn unary<A: Operand<'w>, R: Operand<'w>>(&mut self, operation: impl FnOnce(A) -> R) {
         let operand = self.pop();
         self.push(operation(operand));
     }
 
-    #[inline]
+    #[inline(always)]
     fn binary<A: Operand<'w>, R: Operand<'w>>(&mut self, operation: impl FnOnce(A, A) -> R) {
         let (left, right) = self.pop_pair();
         self.push(operation(left, right));
     }
 
     /// The operation masks the distance.
+    #[inline(always)]
     fn shift<A: Operand<'w>>(&mut self, operation: impl FnOnce(A, u32) -> A) {
         let (value, distance): (A, i32) = self.pop_pair();
         self.push(operation(value, distance as u32));
     }
 
+    #[inline(always)]
     fn divide<A>(&mut self, operation: impl FnOnce(A, A) -> A) -> Result<(), Failure>
     where
         A: Operand<'w> + Default + PartialEq,
@@ -40,15 +42,15 @@ impl<'w> Frame<'w> {
         Ok(())
     }
 
+    #[inline(always)]
     fn compare<A: Operand<'w> + PartialOrd>(&mut self, unordered: Ordering) {
         self.binary(|a: A, b| a.partial_cmp(&b).unwrap_or(unordered) as i32);
     }
 
-    /// Executes a constant, load, store, stack, arithmetic or conversion instruction.
-    #[inline]
-    pub(super) fn compute(&mut self, instruction: Instruction) -> Result<(), Failure> {
+    /// Executes a constant, stack, arithmetic or conversion instruction.
+    #[inline(always)]
+    pub(super) fn compute(&mut self, op: Op, value: i32) -> Result<(), Failure> {
         use Op::*;
-        let Instruction { op, index, value, .. } = instruction;
         let beyond = |first: Op| op as i32 - first as i32;
         match op {
             Nop => {}
@@ -60,9 +62,6 @@ impl<'w> Frame<'w> {
             Fconst0 | Fconst1 | Fconst2 => self.push(beyond(Fconst0) as f32),
             Dconst0 | Dconst1 => self.push(f64::from(beyond(Dconst0))),
             Bipush | Sipush => self.push(value),
-            Iinc => {
-                self.set_local(index, self.local(index).get::<i32>().wrapping_add(value).into())
-            }
 
             Pop => _ = self.pop_sized(1),
             Pop2 => _ = self.pop_sized(2),
@@ -130,22 +129,13 @@ impl<'w> Frame<'w> {
             Dcmpl => self.compare::<f64>(Ordering::Less),
             Dcmpg => self.compare::<f64>(Ordering::Greater),
 
-            _ => match *op.effect() {
-                Effect::Load(kind) => {
-                    self.push_sized(self.local(index), descriptor::slots(&[kind]))
-                }
-                Effect::Store(kind) => {
-                    let value = self.pop_sized(descriptor::slots(&[kind]));
-                    self.set_local(index, value);
-                }
-                _ => return Err(Stop::unverified().into()),
-            },
+            _ => return Err(Stop::unverified().into()),
         }
         Ok(())
     }
 
     /// Pops the operands of a conditional branch, and tells whether it is taken.
-    #[inline]
+    #[inline(always)]
     pub(super) fn test(&mut self, op: Op) -> bool {
         use Op::*;
         let (left, right): (i32, i32) = match op {

@@ -66,14 +66,20 @@ impl<'w> Thread<'_, 'w> {
         })
     }
 
+    /// `Class.cast`
+    pub fn cast_reflectively(&self, value: Value<'w>, to: &'w Class<'w>) -> Exec<'w> {
+        match value.object().filter(|it| !self.is_instance(it, to)) {
+            Some(object) => Err(self.machine.cannot_cast(object.class, to, true)),
+            None => Ok(value),
+        }
+    }
+
     /// Converts a value between types that [`Self::converts`] accepts.
     pub fn convert(&self, value: Value<'w>, from: &'w Class<'w>, to: &'w Class<'w>) -> Exec<'w> {
         match (from.is_primitive(), to.is_primitive()) {
             _ if is_void(from) || is_void(to) => Ok(Value::Bits(0)),
             _ if from == to => Ok(value),
-            (false, false) => {
-                value.object().map_or(Ok(()), |object| self.cast(object, to)).map(|()| value)
-            }
+            (false, false) => self.cast_reflectively(value, to),
             (true, true) => Ok(widen(value, from.primitive(), to.primitive()).unwrap_or_default()),
             (true, false) => self.boxed(value, from.primitive()),
             (false, true) => {

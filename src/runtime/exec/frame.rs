@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
-use super::shortcuts::Shortcut;
+use super::shortcuts::Routine;
 use super::stack::Activation;
 use crate::classfile::Code;
 use crate::runtime::class::Member;
@@ -20,8 +20,8 @@ pub(super) struct Frame<'w> {
     /// How many of them are in use.
     used: usize,
     activation: &'w Activation<'w>,
-    /// What each instruction has found out, by its offset. A case's frames have none.
-    pub shortcuts: &'w [Cell<Shortcut<'w>>],
+    /// What a program keeps of the method. A case keeps nothing.
+    pub routine: Option<&'w Routine<'w>>,
     /// The monitor of a synchronized method.
     pub own_monitor: Option<&'w Object<'w>>,
     /// The monitors that this invocation has entered and not exited, its own included.
@@ -37,7 +37,7 @@ pub(super) enum Entries<'w> {
 impl<'w> Deref for Entries<'w> {
     type Target = [Value<'w>];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[Value<'w>] {
         match self {
             Entries::Few(values, count) => &values[..*count],
@@ -48,17 +48,17 @@ impl<'w> Deref for Entries<'w> {
 
 impl<'w> Frame<'w> {
     /// How many slots a frame for this code needs. No instruction pushes more than two entries.
-    #[inline]
+    #[inline(always)]
     pub fn size(code: &Code) -> usize {
         usize::from(code.max_locals) + usize::from(code.max_stack).min(2 * code.code.len() + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(
         method: Member<'w>,
         code: Code<'w>,
         activation: &'w Activation<'w>,
-        shortcuts: &'w [Cell<Shortcut<'w>>],
+        routine: Option<&'w Routine<'w>>,
         arguments: &[Value<'w>],
     ) -> Frame<'w> {
         let (slots, used) = (activation.slots.get(), usize::from(code.max_locals));
@@ -66,40 +66,47 @@ impl<'w> Frame<'w> {
             slot.set(arguments.get(index).copied().unwrap_or_default());
         }
         let (own_monitor, monitors) = Default::default();
-        Frame { method, code, pc: 0, slots, used, activation, shortcuts, own_monitor, monitors }
+        Frame { method, code, pc: 0, slots, used, activation, routine, own_monitor, monitors }
     }
 
     /// Lets stack traces and the garbage collector see where the frame stands.
-    #[inline]
+    #[inline(always)]
     pub fn publish(&self) {
         self.activation.pc.set(self.pc);
         self.activation.used.set(self.used);
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, index: usize) -> Value<'w> {
         self.slots.get(index).map(Cell::get).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_slot(&self, index: usize, value: Value<'w>) {
         if let Some(slot) = self.slots.get(index) {
             slot.set(value);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn local(&self, index: u16) -> Value<'w> {
         self.slot(index.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_local(&mut self, index: u16, value: Value<'w>) {
         self.set_slot(index.into(), value);
     }
 
+    /// Pops a value that takes so many entries into a local variable.
+    #[inline(always)]
+    pub fn store(&mut self, index: u16, size: usize) {
+        let value = self.pop_sized(size);
+        self.set_local(index, value);
+    }
+
     /// Pushes a value that takes up to two entries.
-    #[inline]
+    #[inline(always)]
     pub fn push_sized(&mut self, value: Value<'w>, size: usize) {
         self.set_slot(self.used, value);
         if size > 1 {
@@ -109,42 +116,42 @@ impl<'w> Frame<'w> {
     }
 
     /// Pops so many entries, and gives the deepest.
-    #[inline]
+    #[inline(always)]
     pub fn pop_sized(&mut self, size: usize) -> Value<'w> {
         self.used = self.below(size);
         if size == 0 { Value::Unset } else { self.slot(self.used) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push<T: Operand<'w>>(&mut self, value: T) {
         self.push_sized(value.into(), T::SLOTS);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop<T: Operand<'w>>(&mut self) -> T {
         self.pop_sized(T::SLOTS).get()
     }
 
     /// Pops two operands, and gives the deeper first.
-    #[inline]
+    #[inline(always)]
     pub fn pop_pair<A: Operand<'w>, B: Operand<'w>>(&mut self) -> (A, B) {
         let second = self.pop();
         (self.pop(), second)
     }
 
-    #[inline]
+    #[inline(always)]
     fn below(&self, entries: usize) -> usize {
         self.used.saturating_sub(entries)
     }
 
     /// The deepest of so many top entries.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, entries: usize) -> Value<'w> {
         self.slot(self.below(entries))
     }
 
     /// The top entries, deepest first.
-    #[inline]
+    #[inline(always)]
     pub fn top(&self, entries: usize) -> Entries<'w> {
         let start = self.below(entries);
         match entries {
@@ -162,7 +169,7 @@ impl<'w> Frame<'w> {
     }
 
     /// Copies the top entries, and puts the copy beneath them and `under` more.
-    #[inline]
+    #[inline(always)]
     pub fn duplicate(&mut self, entries: usize, under: usize) {
         for _ in 0..entries {
             self.push_sized(self.peek(entries), 1);

@@ -104,7 +104,12 @@ impl<'w> Thread<'_, 'w> {
                 let (owner, target) = of_object.map_or((owner, target), |member| {
                     (member.class, Resolved { named: member.class, member })
                 });
-                self.call(self.choose_method(behavior, owner, target, arguments, check)?, arguments)
+                let select =
+                    |it: &Self| it.choose_method(behavior, owner, target, arguments, check);
+                match arguments.first().and_then(|it| it.object()) {
+                    Some(receiver) => self.call_selected(handle, receiver.class, select, arguments),
+                    None => self.call(select(self)?, arguments),
+                }
             }
         }
     }

@@ -4,7 +4,7 @@
 use super::frame::Frame;
 use super::shortcuts::Shortcut;
 use super::{Abrupt, Exec, Thread};
-use crate::classfile::{Instruction, Op, Operands, descriptor};
+use crate::classfile::{Instruction, Op};
 use crate::rules::Rule;
 use crate::runtime::class::{Class, State};
 use crate::runtime::failure::{Stop, broken};
@@ -67,22 +67,43 @@ impl<'w> Thread<'_, 'w> {
     /// Executes instructions until one returns or throws.
     fn execute(&mut self, frame: &mut Frame<'w>) -> Exec<'w> {
         use Op::*;
-        let code = frame.code.code;
-        let is_recorded = !self.referee.is_absent;
+        let (code, decoded) = (frame.code.code, frame.routine.map_or(&[][..], |it| &it.decoded));
         loop {
             self.step(frame)?;
-            let instruction =
-                Instruction::decode(code, frame.pc).map_err(|_| Stop::unverified())?;
+            let instruction = match decoded.get(frame.pc as usize) {
+                Some(&instruction) => instruction,
+                None => self.decode(code, frame.pc)?,
+            };
             let Instruction { op, next, index, value, .. } = instruction;
-            if is_recorded {
-                self.machine.executed.update(|mut executed| {
-                    executed.insert(op);
-                    executed.insert(if instruction.wide { Wide } else { op });
-                    executed
-                });
-            }
             let jump = |relative| instruction.target(relative) as u32;
             frame.pc = match op {
+                Iload | Iload0 | Iload1 | Iload2 | Iload3 | Fload | Fload0 | Fload1 | Fload2
+                | Fload3 | Aload | Aload0 | Aload1 | Aload2 | Aload3 => {
+                    frame.push(frame.local(index));
+                    next
+                }
+                Lload | Lload0 | Lload1 | Lload2 | Lload3 | Dload | Dload0 | Dload1 | Dload2
+                | Dload3 => {
+                    frame.push_sized(frame.local(index), 2);
+                    next
+                }
+                Istore | Istore0 | Istore1 | Istore2 | Istore3 | Fstore | Fstore0 | Fstore1
+                | Fstore2 | Fstore3 | Astore | Astore0 | Astore1 | Astore2 | Astore3 => {
+                    frame.store(index, 1);
+                    next
+                }
+                Lstore | Lstore0 | Lstore1 | Lstore2 | Lstore3 | Dstore | Dstore0 | Dstore1
+                | Dstore2 | Dstore3 => {
+                    frame.store(index, 2);
+                    next
+                }
+                Iinc => {
+                    frame.set_local(
+                        index,
+                        frame.local(index).get::<i32>().wrapping_add(value).into(),
+                    );
+                    next
+                }
                 Goto | GotoW => jump(value),
                 Jsr | JsrW => {
                     frame.push(next as i32);
@@ -96,33 +117,72 @@ impl<'w> Thread<'_, 'w> {
                 }
                 Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return => {
                     self.leave_monitors(frame)?;
-                    let result = descriptor::parameters(frame.method.descriptor).result();
-                    return Ok(frame.pop_sized(descriptor::slots(result)).narrowed(result));
+                    let descriptor = frame.method.descriptor;
+                    return Ok(match op {
+                        Ireturn => frame.pop_sized(1).narrowed(&descriptor[descriptor.len() - 1..]),
+                        Lreturn | Dreturn => frame.pop_sized(2),
+                        _ => frame.pop_sized(usize::from(op != Return)),
+                    });
                 }
-                _ if op.operands() == Operands::Branch => match frame.test(op) {
-                    true => jump(value),
-                    false => next,
-                },
+                Ifeq | Ifne | Iflt | Ifge | Ifgt | Ifle | IfIcmpeq | IfIcmpne | IfIcmplt
+                | IfIcmpge | IfIcmpgt | IfIcmple | IfAcmpeq | IfAcmpne | Ifnull | Ifnonnull => {
+                    if frame.test(op) {
+                        jump(value)
+                    } else {
+                        next
+                    }
+                }
+                Iaload | Laload | Faload | Daload | Aaload | Baload | Caload | Saload => {
+                    self.load_component(frame, if matches!(op, Laload | Daload) { 2 } else { 1 })?;
+                    next
+                }
+                Iastore | Lastore | Fastore | Dastore | Aastore | Bastore | Castore | Sastore => {
+                    self.store_component(
+                        frame,
+                        if matches!(op, Lastore | Dastore) { 2 } else { 1 },
+                    )?;
+                    next
+                }
+                Arraylength => {
+                    let array = non_null(frame.pop())?;
+                    frame.push(array.slots.len() as i32);
+                    next
+                }
+                Ldc | LdcW | Ldc2W | Getstatic | Putstatic | Getfield | Putfield
+                | Invokevirtual | Invokespecial | Invokestatic | Invokeinterface
+                | Invokedynamic | New | Newarray | Anewarray | Multianewarray | Checkcast
+                | Instanceof | Athrow | Monitorenter | Monitorexit => {
+                    frame.publish();
+                    if !self.take_shortcut(frame)? {
+                        self.perform(frame, op, index, value)?;
+                    }
+                    next
+                }
                 _ => {
-                    self.perform(frame, instruction)?;
+                    frame.compute(op, value)?;
                     next
                 }
             };
         }
     }
 
-    /// Executes an instruction that does not transfer control, unless by throwing.
-    #[inline]
-    fn perform(&mut self, frame: &mut Frame<'w>, instruction: Instruction) -> Exec<'w, ()> {
+    /// Decodes an instruction of a case, and records its opcode.
+    #[inline(always)]
+    fn decode(&self, code: &[u8], pc: u32) -> Result<Instruction, Stop> {
+        let instruction = Instruction::decode(code, pc).map_err(|_| Stop::unverified())?;
+        self.machine.executed.update(|mut executed| {
+            executed.insert(instruction.op);
+            executed.insert(if instruction.wide { Op::Wide } else { instruction.op });
+            executed
+        });
+        Ok(instruction)
+    }
+
+    /// Executes an instruction that resolves a reference, throws, or uses a monitor.
+    #[inline(never)]
+    fn perform(&mut self, frame: &mut Frame<'w>, op: Op, index: u16, value: i32) -> Exec<'w, ()> {
         use Op::*;
-        let Instruction { op, index, value, .. } = instruction;
         let class = frame.method.class;
-        if matches!(op, Ldc | LdcW | Ldc2W) || op >= Getstatic {
-            frame.publish();
-            if self.take_shortcut(frame)? {
-                return Ok(());
-            }
-        }
         match op {
             Ldc | LdcW | Ldc2W => {
                 let (value, size) = (self.constant(class, index)?, if op == Ldc2W { 2 } else { 1 });
@@ -136,16 +196,6 @@ impl<'w> Thread<'_, 'w> {
                 self.invoke_instruction(frame, op, index)?;
             }
             Invokedynamic => self.invoke_dynamic(frame, index)?,
-            Iaload | Laload | Faload | Daload | Aaload | Baload | Caload | Saload => {
-                self.load_component(frame, if matches!(op, Laload | Daload) { 2 } else { 1 })?;
-            }
-            Iastore | Lastore | Fastore | Dastore | Aastore | Bastore | Castore | Sastore => {
-                self.store_component(frame, if matches!(op, Lastore | Dastore) { 2 } else { 1 })?;
-            }
-            Arraylength => {
-                let array = non_null(frame.pop())?;
-                frame.push(array.slots.len() as i32);
-            }
             New => {
                 let named = self.linker.resolve_new(class, index)?;
                 self.initialize(named, Rule::INIT_ON_NEW)?;
@@ -170,14 +220,17 @@ impl<'w> Thread<'_, 'w> {
                 let reference: Value = frame.pop();
                 self.linker.check_compiled_cast(class, index)?;
                 if let Some(object) = reference.object() {
-                    self.cast(object, self.mention_as_compiled(class, index)?)?;
-                    frame.remember(Shortcut::Passes(object.class));
+                    let named = self.mention_as_compiled(class, index)?;
+                    frame.remember(Shortcut::Checkcast(named));
+                    self.cast(object, named)?;
                 }
                 frame.push(reference);
             }
             Instanceof => match frame.pop::<Value>().object() {
                 Some(object) => {
-                    frame.push(self.is_instance(object, self.mention_as_compiled(class, index)?))
+                    let named = self.mention_as_compiled(class, index)?;
+                    frame.remember(Shortcut::Instanceof(named));
+                    frame.push(self.is_instance(object, named))
                 }
                 None => frame.push(false),
             },
@@ -190,7 +243,7 @@ impl<'w> Thread<'_, 'w> {
                 let object = non_null(frame.pop())?;
                 self.exit_monitor(frame, object)?;
             }
-            _ => frame.compute(instruction)?,
+            _ => return Err(Stop::unverified().into()),
         }
         Ok(())
     }
@@ -212,6 +265,7 @@ impl<'w> Thread<'_, 'w> {
         self.linker.constrained_class(from, index).map_or_else(|| self.mention(from, index), Ok)
     }
 
+    #[inline]
     pub fn is_instance(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> bool {
         let is_instance = object.class.is_subtype_of(class);
         if !is_instance
@@ -223,9 +277,10 @@ impl<'w> Thread<'_, 'w> {
         is_instance
     }
 
+    #[inline]
     pub fn cast(&self, object: &'w Object<'w>, class: &'w Class<'w>) -> Exec<'w, ()> {
         if !self.is_instance(object, class) {
-            return Err(self.machine.cannot_cast(object.class, class));
+            return Err(self.machine.cannot_cast(object.class, class, false));
         }
         Ok(())
     }

@@ -1,9 +1,7 @@
 //! Invoking methods (JVMS 6.5).
 
-use std::cell::Cell;
-
 use super::frame::Frame;
-use super::shortcuts::{Arity, Routine, Shortcut};
+use super::shortcuts::{Arity, Routine};
 use super::{Abrupt, Exec, Thread, non_null};
 use crate::classfile::flags::{NATIVE, STATIC, SYNCHRONIZED};
 use crate::classfile::{Code, Op};
@@ -85,7 +83,7 @@ impl<'w> Thread<'_, 'w> {
             Some(routine) => self.call_routine(routine, arguments),
             None => {
                 let code = if method.class.is_derived() { method.code() } else { None };
-                self.run_method(&method, code.as_ref(), &[], arguments)
+                self.run_method(&method, code.as_ref(), None, arguments)
             }
         }
     }
@@ -96,14 +94,14 @@ impl<'w> Thread<'_, 'w> {
         routine: &'w Routine<'w>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
-        self.run_method(&routine.method, routine.code.as_ref(), &routine.shortcuts, arguments)
+        self.run_method(&routine.method, routine.code.as_ref(), Some(routine), arguments)
     }
 
     fn run_method(
         &mut self,
         method: &Member<'w>,
         code: Option<&Code<'w>>,
-        shortcuts: &'w [Cell<Shortcut<'w>>],
+        routine: Option<&'w Routine<'w>>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
         self.nested(|thread| {
@@ -118,7 +116,7 @@ impl<'w> Thread<'_, 'w> {
             let activation = machine.activate(*method, Frame::size(&code))?;
             let outer = thread.caller.replace(method.class);
             let result =
-                thread.run_frame(&mut Frame::new(*method, code, activation, shortcuts, arguments));
+                thread.run_frame(&mut Frame::new(*method, code, activation, routine, arguments));
             thread.caller = outer;
             machine.deactivate(activation);
             result

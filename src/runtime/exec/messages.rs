@@ -3,10 +3,9 @@
 
 use super::stack::Position;
 use super::{Abrupt, Machine, null};
-use crate::case::LoaderId;
 use crate::classfile::{Text, descriptor};
 use crate::rules::{ErrorClass, Rule};
-use crate::runtime::class::{Class, Kind};
+use crate::runtime::class::Class;
 use crate::runtime::failure::{Failure, Stop};
 use crate::runtime::library::{self, BACKTRACE, CAUSE, EXPLANATION, MESSAGE, dotted};
 use crate::runtime::link::MethodType;
@@ -100,12 +99,20 @@ impl<'w> Machine<'w> {
         self.worded(Fault::new(Rule::EXEC_ARRAY_STORE, why), |_| Some(name(class)))
     }
 
-    pub(super) fn cannot_cast(&self, from: &'w Class<'w>, to: &'w Class<'w>) -> Abrupt<'w> {
+    pub(super) fn cannot_cast(
+        &self,
+        from: &'w Class<'w>,
+        to: &'w Class<'w>,
+        by_reflection: bool,
+    ) -> Abrupt<'w> {
         let fault =
             Fault::new(Rule::EXEC_CAST, format_args!("an instance of {from} is not a {to}"));
         self.worded(fault, |release| {
             library::has_real_name(from).then_some(())?;
             let (one, other) = (name(from), name(to));
+            if by_reflection {
+                return Some(format!("Cannot cast {one} to {other}"));
+            }
             if release < 11 {
                 return Some(format!("{one} cannot be cast to {other}"));
             }
@@ -118,13 +125,9 @@ impl<'w> Machine<'w> {
     }
 
     fn module(&self, class: &'w Class<'w>) -> String {
-        match (class.element().kind, class.loader.object.get()) {
-            (Kind::Derived(_), Some(loader)) if class.loader.id != LoaderId::APP => {
-                let (class, hash) = (name(loader.class), self.identity_hash(loader));
-                format!("unnamed module of loader {class} @{hash:x}")
-            }
-            (Kind::Derived(_), _) => "unnamed module of loader 'app'".into(),
-            _ => "module java.base of loader 'bootstrap'".into(),
+        match library::loader_title(self, class.loader).filter(|_| class.element().is_derived()) {
+            Some(loader) => format!("unnamed module of loader {loader}"),
+            None => "module java.base of loader 'bootstrap'".into(),
         }
     }
 
@@ -191,24 +194,50 @@ impl<'w> Machine<'w> {
             let own = from_loader().filter(|it| it.is_a(library::NOT_FOUND));
             own.map_or_else(|| self.exception(self.raise(library::NOT_FOUND, name.as_deref())), Ok)
         };
-        let fault = match abrupt {
+        let (fault, is_repeated) = match abrupt {
             Abrupt::Thrown(exception) => return Ok(exception),
             Abrupt::Failed(Failure::Stop(stop)) => return Err(stop),
             Abrupt::Failed(Failure::LoaderThrew) => {
                 return from_loader().ok_or_else(Stop::unverified);
             }
             Abrupt::Failed(Failure::NotFound(fault)) => return not_found(&fault),
-            Abrupt::Failed(Failure::Broken(fault) | Failure::Repeated(_, fault)) => fault,
+            Abrupt::Failed(Failure::Broken(fault)) => (fault, false),
+            Abrupt::Failed(Failure::Repeated(_, fault)) => (fault, true),
         };
-        let exception = self.throwable(fault.error.internal_name())?;
-        match self.hotspot_message(&fault, at) {
-            Some(message) => exception.set(MESSAGE, self.message(message.as_deref())?),
-            None => exception.set(EXPLANATION, self.message(Some(&fault.to_string()))?),
+        if ![Rule::LOAD_NOT_FOUND, Rule::LOAD_WRONG_ANSWER].contains(&fault.rule) {
+            return self.error_for(&fault, at);
         }
-        if fault.rule == Rule::LOAD_NOT_FOUND {
-            exception.set(CAUSE, not_found(&fault)?.into());
+        let (errors, key) = (&self.process()?.load_errors, (fault.rule, fault.class.clone()));
+        let first = errors.borrow().get(&key).copied().filter(|_| is_repeated);
+        if let Some(first) = first {
+            let again = self.instance(first.class)?;
+            again.set(MESSAGE, first.slot(MESSAGE));
+            again.set(EXPLANATION, first.slot(EXPLANATION));
+            again.set(
+                CAUSE,
+                if self.linker.referee.before(17) { Value::Unset } else { first.slot(CAUSE) },
+            );
+            return self.fill_in_stack_trace(again).map(|()| again);
         }
-        Ok(exception)
+        let error = match fault.rule == Rule::LOAD_NOT_FOUND {
+            true => {
+                let (error, cause) = (self.error_for(&fault, at)?, not_found(&fault)?);
+                error.set(CAUSE, cause.into());
+                error
+            }
+            false => from_loader().map_or_else(|| self.error_for(&fault, at), Ok)?,
+        };
+        errors.borrow_mut().insert(key, error);
+        Ok(error)
+    }
+
+    fn error_for(&self, fault: &Fault, at: Option<Position<'w>>) -> Result<&'w Object<'w>, Stop> {
+        let error = self.throwable(fault.error.internal_name())?;
+        match self.hotspot_message(fault, at) {
+            Some(message) => error.set(MESSAGE, self.message(message.as_deref())?),
+            None => error.set(EXPLANATION, self.message(Some(&fault.to_string()))?),
+        }
+        Ok(error)
     }
 
     /// The message for a fault, if it is known. It may be known to be null.
@@ -223,7 +252,9 @@ impl<'w> Machine<'w> {
             Rule::EXEC_MONITOR if before(12) => return Some(None),
             Rule::EXEC_MONITOR => "current thread is not owner".into(),
             Rule::EXEC_ARRAY_SIZE | Rule::INIT_EXCEPTION => return Some(None),
-            Rule::LOAD_NOT_FOUND | Rule::DERIVE_CIRCULAR => fault.class.as_ref()?.to_string_lossy(),
+            Rule::LOAD_NOT_FOUND | Rule::LOAD_WRONG_ANSWER | Rule::DERIVE_CIRCULAR => {
+                fault.class.as_ref()?.to_string_lossy()
+            }
             Rule::LOAD_PROHIBITED_PACKAGE => {
                 let package = dotted(descriptor::package(fault.class.as_ref()?));
                 format!("Prohibited package name: {}", package.to_string_lossy())

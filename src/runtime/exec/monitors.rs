@@ -94,6 +94,13 @@ impl<'w> Thread<'_, 'w> {
     /// Exits the monitor of a synchronized method, and checks that the locking was structured.
     #[inline]
     pub(super) fn leave_monitors(&mut self, frame: &mut Frame<'w>) -> Exec<'w, ()> {
+        match frame.own_monitor.is_none() && frame.monitors.is_empty() {
+            true => Ok(()),
+            false => self.balance_monitors(frame),
+        }
+    }
+
+    fn balance_monitors(&mut self, frame: &mut Frame<'w>) -> Exec<'w, ()> {
         if frame.own_monitor.is_some_and(|object| !self.owns(object)) {
             broken!(EXEC_MONITOR, "the method has already exited its own monitor");
         }

@@ -43,6 +43,8 @@ pub(in crate::runtime) struct Process<'w> {
     pub(super) boxes: Vec<Cell<Option<&'w Object<'w>>>>,
     /// What each initializer that failed has thrown, and in which thread.
     pub(super) failures: RefCell<Vec<(&'w Class<'w>, &'w Object<'w>, Text)>>,
+    /// The error that each failure of a loader has become, for when that failure is repeated.
+    pub(super) load_errors: RefCell<HashMap<(Rule, Option<Text>), &'w Object<'w>>>,
     /// The method for each call site and class of receiver, by their addresses.
     pub(super) selected: RefCell<HashMap<(usize, usize), &'w Routine<'w>>>,
     /// The warnings that the trace has given.
@@ -71,6 +73,7 @@ impl<'w> Machine<'w> {
             finalizable: RefCell::default(),
             boxes: vec![Cell::default(); 256 * BOXES.len()],
             failures: RefCell::default(),
+            load_errors: RefCell::default(),
             selected: RefCell::default(),
             warned: RefCell::default(),
             random: fastrand::Rng::with_seed(0).into(),

@@ -131,7 +131,9 @@ impl<'w> Thread<'_, 'w> {
 
     #[inline]
     pub fn read(&mut self, variable: &Cell<Value<'w>>) -> Value<'w> {
-        self.saw(Variable::of(variable));
+        if self.scheduler.is_some() {
+            self.saw(Variable::of(variable));
+        }
         variable.get()
     }
 

@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::frame::Frame;
 use super::{Exec, Thread};
-use crate::classfile::{Code, Op, descriptor};
+use crate::classfile::{Code, Instruction, Instructions, Op, descriptor};
 use crate::runtime::class::{Class, Member, State};
 use crate::runtime::link::Handle;
 use crate::runtime::object::Value;
@@ -15,7 +15,9 @@ use crate::runtime::object::Value;
 pub(in crate::runtime) struct Routine<'w> {
     pub method: Member<'w>,
     pub code: Option<Code<'w>>,
-    pub(super) shortcuts: Box<[Cell<Shortcut<'w>>]>,
+    /// The instruction at each offset, and its shortcut.
+    pub(super) decoded: Box<[Instruction]>,
+    shortcuts: Box<[Cell<Shortcut<'w>>]>,
 }
 
 impl<'w> Member<'w> {
@@ -25,12 +27,11 @@ impl<'w> Member<'w> {
             self.class.routines.get_or_init(|| (0..count()).map(|_| OnceCell::new()).collect());
         Some(all.get(usize::from(self.index))?.get_or_init(|| {
             let code = self.code();
-            let length = code.as_ref().map_or(0, |it| it.code.len());
-            Box::new(Routine {
-                method: self,
-                code,
-                shortcuts: vec![Cell::default(); length].into(),
-            })
+            let instructions = Instructions::new(code.map_or(&[], |it| it.code)).flatten();
+            let decoded: Box<[_]> =
+                instructions.flat_map(|it| (it.offset..it.next).map(move |_| it)).collect();
+            let shortcuts = vec![Cell::default(); decoded.len()].into();
+            Box::new(Routine { method: self, code, decoded, shortcuts })
         }))
     }
 }
@@ -59,8 +60,8 @@ pub(super) enum Shortcut<'w> {
     GetField(usize, u8),
     PutField(usize, u8),
     New(&'w Class<'w>),
-    /// A class whose instances pass this `checkcast`.
-    Passes(&'w Class<'w>),
+    Checkcast(&'w Class<'w>),
+    Instanceof(&'w Class<'w>),
     Static(&'w Routine<'w>, Arity),
     /// The method that is selected for the last class of receiver.
     Virtual(&'w Class<'w>, &'w Routine<'w>, Arity),
@@ -84,7 +85,7 @@ impl<'w> Frame<'w> {
     /// Where the current instruction keeps its shortcut.
     #[inline]
     pub fn shortcut(&self) -> Option<&'w Cell<Shortcut<'w>>> {
-        self.shortcuts.get(self.pc as usize)
+        self.routine?.shortcuts.get(self.pc as usize)
     }
 
     #[inline]
@@ -139,7 +140,7 @@ impl<'w> Thread<'_, 'w> {
     }
 
     /// Executes the current instruction by its shortcut, and tells whether there was one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_shortcut(&mut self, frame: &mut Frame<'w>) -> Exec<'w, bool> {
         let Some(kept) = frame.shortcut() else {
             return Ok(false);
@@ -164,8 +165,12 @@ impl<'w> Thread<'_, 'w> {
                 frame.pop_sized(1);
             }
             Shortcut::New(class) => frame.push(Value::from(self.machine.instance(class)?)),
-            Shortcut::Passes(class) => {
-                return Ok(frame.peek(1).object().is_none_or(|it| it.class == class));
+            Shortcut::Checkcast(class) => {
+                return Ok(frame.peek(1).object().is_none_or(|it| it.class.is_subtype_of(class)));
+            }
+            Shortcut::Instanceof(class) => {
+                let object = frame.pop::<Value>().object();
+                frame.push(object.is_some_and(|it| it.class.is_subtype_of(class)));
             }
             Shortcut::Static(routine, arity) => {
                 frame.call(arity, |arguments| self.call_routine(routine, arguments))?;
@@ -188,18 +193,19 @@ impl<'w> Thread<'_, 'w> {
         Ok(true)
     }
 
-    /// Calls a method that `select` gives for a class of receiver. `site` stands for the question.
-    pub fn call_selected(
+    /// Calls the method that `select` gives for a class of receiver. A program asks only once for
+    /// each `site`, which is something that stays at its address.
+    pub fn call_selected<T: ?Sized>(
         &mut self,
-        site: &'static str,
+        site: &T,
         receiver: &'w Class<'w>,
         select: impl FnOnce(&Self) -> Exec<'w, Member<'w>>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
-        let selected = &self.machine.process()?.selected;
-        // Two literals may start at one address.
-        let (address, class) = key(site, receiver);
-        let key = (address ^ site.len().reverse_bits(), class);
+        let Some(process) = &self.machine.process else {
+            return self.call(select(self)?, arguments);
+        };
+        let (selected, key) = (&process.selected, key(site, receiver));
         let known = selected.borrow().get(&key).copied();
         match known {
             Some(routine) => self.call_routine(routine, arguments),
@@ -212,6 +218,7 @@ impl<'w> Thread<'_, 'w> {
     }
 }
 
+/// Two literals may start at one address, so the size counts too.
 fn key<T: ?Sized>(site: &T, receiver: &Class) -> (usize, usize) {
-    (ptr::from_ref(site).addr(), ptr::from_ref(receiver).addr())
+    (ptr::from_ref(site).addr() ^ size_of_val(site).reverse_bits(), ptr::from_ref(receiver).addr())
 }

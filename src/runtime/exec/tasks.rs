@@ -144,7 +144,7 @@ impl<'w> Machine<'w> {
     fn give_turns(&self, main: &'w Object<'w>, workers: usize, resume: Resume) -> Result<(), Stop> {
         let process = self.process()?;
         while let Some(thread) = self.next_task()? {
-            let (task, mut threads) = (thread.task()?, process.threads.borrow_mut());
+            let (task, threads) = (thread.task()?, process.threads.borrow());
             let is_free = |&number: &u8| {
                 threads.iter().flat_map(|it| it.task()).all(|it| it.worker.get() != Some(number))
             };
@@ -153,8 +153,6 @@ impl<'w> Machine<'w> {
                 drop(threads);
                 return self.add_worker(main, workers, resume);
             };
-            threads.retain(|&it| it != thread);
-            threads.push(thread);
             drop(threads);
             task.worker.set(Some(worker));
             process.current.set(Some(thread));
@@ -162,7 +160,7 @@ impl<'w> Machine<'w> {
             self.renew_turn();
             resume(worker.into())?;
             task.stack.set(Some(self.stack()));
-            // Those that it has started go before its next turn.
+            // All the others, even those that it has started, go before its next turn.
             process.threads.borrow_mut().sort_by_key(|&it| it == thread);
         }
         Ok(())

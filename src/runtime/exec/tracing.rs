@@ -11,6 +11,7 @@ use crate::runtime::library;
 use crate::runtime::link::{Answer, Host, Loader, Subject};
 use crate::runtime::object::Object;
 use crate::runtime::program::{Cause, Event, Notice, Phase};
+use crate::verify::Fault;
 
 /// A phase that has begun and not ended.
 pub(super) struct Open {
@@ -21,19 +22,25 @@ pub(super) struct Open {
 
 impl<'w> Host<'w> for Machine<'w> {
     fn load_class(&self, loader: &'w Object<'w>, name: &[u8]) -> Result<Answer<'w>, Failure> {
-        let name = self.string(library::dotted(name).units().collect())?;
+        let binary = self.string(library::dotted(name).units().collect())?;
         let selector = "ClassLoader.loadClass(LString;)LClass;";
-        let exception = match self.reentered()?.send(selector, &[loader.into(), name.into()]) {
+        let exception = match self.reentered()?.send(selector, &[loader.into(), binary.into()]) {
             Ok(class) => {
+                self.process()?.thrown.take();
                 let class = class.object().map(Object::represented).transpose()?;
                 return Ok(class.map_or(Answer::Null, |class| Answer::Class(class)));
             }
             Err(abrupt) => self.exception(abrupt)?,
         };
         self.process()?.thrown.set(Some(exception));
-        match exception.is_a(library::NOT_FOUND) {
-            true => Ok(Answer::NotFound),
-            false => Err(Failure::LoaderThrew),
+        if exception.is_a(library::NOT_FOUND) {
+            Ok(Answer::NotFound)
+        } else if exception.is_a(ErrorClass::LinkageError.internal_name()) {
+            // As a fault it is remembered (5.4.3).
+            let why = format_args!("the loader throws {}", describe(exception));
+            Err(Fault::new(Rule::LOAD_WRONG_ANSWER, why).in_class(name).into())
+        } else {
+            Err(Failure::LoaderThrew)
         }
     }
 
@@ -50,7 +57,9 @@ impl<'w> Host<'w> for Machine<'w> {
         let (reason, section) = match (phase, parent.map(|it| it.phase)) {
             (Phase::Load, Some(Phase::Load)) => (needs("a supertype of"), "JVMS 5.3.5"),
             (Phase::Load, Some(Phase::Verify)) => (needs("needed to verify"), "JVMS 5.4.1"),
-            (Phase::Load, Some(Phase::Resolve)) => (needs("needed to resolve"), "JVMS 5.4.3"),
+            (Phase::Load, Some(Phase::Resolve)) => {
+                (Some("a reference is resolved".into()), "JVMS 5.4.3")
+            }
             (Phase::Load, _) if frames == 0 => (Some("the main class".into()), "JVMS 5.2"),
             (Phase::Load, _) => (Some("a loader is asked for it".into()), "JVMS 5.3.2"),
             (Phase::Verify, _) => (Some("linking checks its code".into()), "JVMS 5.4.1"),
@@ -65,6 +74,11 @@ impl<'w> Host<'w> for Machine<'w> {
             (Phase::Initialize, _) => {
                 let reason = match trigger {
                     Some(Rule::INIT_SUPERCLASS_FIRST) => needs("the superclass of"),
+                    Some(Rule::INIT_SUPERINTERFACE_ORDER)
+                        if parent.is_none_or(|it| it.phase != phase) =>
+                    {
+                        Some("it has instance code, and a lambda implements it".into())
+                    }
                     Some(Rule::INIT_SUPERINTERFACE_ORDER) => {
                         needs("it has instance code, and is a superinterface of")
                     }

@@ -147,7 +147,8 @@ impl<'w> Machine<'w> {
             }
         }
         reached.extend(process.boxes.iter().filter_map(Cell::get).map(Node::Object));
-        self.spend(reached.0.len())?;
+        reached.extend(self.strings.borrow().values().copied().map(Node::Object));
+        self.spend(10_000 + 16 * reached.0.len())?;
 
         let mut cleared = Vec::new();
         let mut clear = |reached: &Reached, kind: &str| {

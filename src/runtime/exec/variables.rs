@@ -80,7 +80,7 @@ impl<'w> Thread<'_, 'w> {
     }
 
     /// Pops an array and an index.
-    #[inline]
+    #[inline(always)]
     fn component(
         &mut self,
         frame: &mut Frame<'w>,
@@ -94,14 +94,14 @@ impl<'w> Thread<'_, 'w> {
         Ok((array, component))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn load_component(&mut self, frame: &mut Frame<'w>, size: usize) -> Exec<'w, ()> {
         let (_, component) = self.component(frame)?;
         frame.push_sized(self.read(component), size);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store_component(&mut self, frame: &mut Frame<'w>, size: usize) -> Exec<'w, ()> {
         let value = frame.pop_sized(size);
         let (array, component) = self.component(frame)?;

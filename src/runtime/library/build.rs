@@ -65,7 +65,9 @@ impl Library {
 
     /// A class that has been started, by its simple name.
     pub fn open(&mut self, name: &str) -> &mut Declaration {
-        let found = self.0.iter_mut().find(|it| simple(&it.name) == simple(name));
+        let name = simple(name);
+        let found =
+            self.0.iter_mut().find(|it| it.name.ends_with(name) && simple(&it.name) == name);
         found.expect("a class is started before it is opened")
     }
 

@@ -2,7 +2,7 @@
 
 use super::{CLONEABLE, Call, Library, Omitted, SERIALIZABLE, assign, dotted, getter, nothing};
 use crate::classfile::Text;
-use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC};
+use crate::classfile::flags::{ABSTRACT, FINAL, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::runtime::exec::{Abrupt, Exec, Thread};
 use crate::runtime::failure::{Stop, broken};
 use crate::runtime::object::Value;
@@ -12,12 +12,12 @@ pub(super) fn declare(library: &mut Library) {
         .class(0, "Object", &[])
         .method(PUBLIC, "<init>()V", nothing)
         .method(PUBLIC, "equals(LObject;)Z", is_same)
-        .method(PUBLIC | FINAL, "getClass()LClass;", |thread, call| {
+        .method(PUBLIC | FINAL | NATIVE, "getClass()LClass;", |thread, call| {
             Ok(thread.machine.mirror(call.object(0)?.class)?.into())
         })
-        .method(PUBLIC | FINAL, "notify()V", notify)
-        .method(PUBLIC | FINAL, "notifyAll()V", notify)
-        .method(PROTECTED, "clone()LObject;", clone)
+        .method(PUBLIC | FINAL | NATIVE, "notify()V", notify)
+        .method(PUBLIC | FINAL | NATIVE, "notifyAll()V", notify)
+        .method(PROTECTED | NATIVE, "clone()LObject;", clone)
         .method(PROTECTED, "finalize()V", nothing)
         .bodiless(PUBLIC, &["hashCode()I", "toString()LString;"])
         .bodiless(PUBLIC | FINAL, &["wait()V", "wait(J)V", "wait(JI)V"])
@@ -113,7 +113,7 @@ impl<'w> Call<'_, 'w> {
     }
 }
 
-fn no_such_char<'w>(thread: &Thread<'_, 'w>, index: i32, length: usize) -> Abrupt<'w> {
+pub(super) fn no_such_char<'w>(thread: &Thread<'_, 'w>, index: i32, length: usize) -> Abrupt<'w> {
     let message = match thread.referee.before(18) {
         true => format!("String index out of range: {index}"),
         false => format!("Index {index} out of bounds for length {length}"),

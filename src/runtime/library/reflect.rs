@@ -36,8 +36,7 @@ pub(super) fn declare(library: &mut Library) {
         })
         .method(PUBLIC, "cast(LObject;)LObject;", |thread, call| {
             let class = call.class(0)?;
-            call.reference(1).map_or(Ok(()), |object| thread.cast(object, class))?;
-            Ok(call.get(1))
+            thread.cast_reflectively(call.get(1), class)
         })
         .method(PUBLIC, "isAssignableFrom(LClass;)Z", |_, call| {
             Ok(call.class(1)?.is_subtype_of(call.class(0)?).into())
@@ -184,6 +183,9 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
             return Err(failure.into());
         }
         Ok(()) if !constructor.is(PROTECTED) || class.shares_package_with(from) => {}
+        _ if thread.machine.process.is_some() => {
+            return Err(super::programs::inaccessible(thread, constructor)?);
+        }
         _ => return thread.machine.throw("java/lang/IllegalAccessException"),
     }
     if class.is(ABSTRACT) {

@@ -1,5 +1,6 @@
 //! Resolving method types and method handles (JVMS 5.4.3.5).
 
+use std::cell::Cell;
 use std::fmt;
 
 use super::resolve::{KIND_RULES, check_kind};
@@ -92,7 +93,19 @@ impl<'w> Linker<'w> {
         from: &'w Class<'w>,
         text: &[u8],
     ) -> Result<MethodType<'w>, Failure> {
-        let resolve = |descriptor| self.resolve_type(from, descriptor);
+        // A program's loader can see that HotSpot asks for no class until one is not of these.
+        let is_basic = Cell::new(from.loader.ordinal().is_some());
+        let resolve = |of: &[u8]| {
+            let package = || descriptor::mentioned(of).map(descriptor::package);
+            is_basic.update(|it| {
+                it && matches!(package(), None | Some(b"java/lang" | b"java/lang/invoke"))
+            });
+            if is_basic.get() {
+                self.load_type(self.bootstrap, of)
+            } else {
+                self.resolve_type(from, of)
+            }
+        };
         if !text.starts_with(b"(") {
             return Ok(MethodType { parameters: Vec::new(), result: resolve(text)? });
         }

@@ -67,6 +67,21 @@ impl<'w> Linker<'w> {
         result
     }
 
+    /// From Java 17, HotSpot's verifier asks a loader for Throwable if a handler catches that.
+    pub(super) fn load_throwable(&self, class: &'w Class<'w>) -> Result<(), Failure> {
+        const THROWABLE: &[u8] = b"java/lang/Throwable";
+        if class.loader.ordinal().is_some() && !self.referee.before(17) {
+            let (file, codes) = (class.file()?, class.methods().filter_map(|it| it.code()));
+            if codes
+                .flat_map(|it| it.handlers())
+                .any(|it| file.class_name(it.catch_type) == Some(THROWABLE))
+            {
+                self.load(class.loader, THROWABLE)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The loader that a new ClassLoader object stands for.
     pub fn hosted_loader(&self, object: &'w Object<'w>, parent: &'w Loader<'w>) -> &'w Loader<'w> {
         let id = LoaderId::user(self.arenas.loaders.len() - self.loaders.borrow().len());
@@ -102,15 +117,15 @@ impl<'w> Linker<'w> {
         Ok(class)
     }
 
-    /// The type that a descriptor stands for in a class, whether or not that has access to it.
-    pub fn resolve_unchecked(
+    /// The type that a descriptor stands for in a loader, with no check of access.
+    pub fn load_type(
         &self,
-        from: &'w Class<'w>,
+        loader: &'w Loader<'w>,
         descriptor: &[u8],
     ) -> Result<&'w Class<'w>, Failure> {
         match descriptor {
             [letter] => Ok(self.primitive(*letter)),
-            [b'L', name @ .., b';'] | name => self.load(from.loader, name),
+            [b'L', name @ .., b';'] | name => self.load(loader, name),
         }
     }
 }

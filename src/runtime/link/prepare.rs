@@ -35,7 +35,9 @@ impl<'w> Linker<'w> {
                 self.link(supertype)?;
             }
             let subject = || Some(class.into());
-            self.traced(Phase::Verify, subject, || self.verify_once(class, derived))?;
+            self.traced(Phase::Verify, subject, || {
+                self.verify_once(class, derived).and_then(|()| self.load_throwable(class))
+            })?;
             self.check_table_size(class)?;
             self.traced(Phase::Prepare, subject, || self.prepare(class))?;
             class.linkage.linked.set(true);

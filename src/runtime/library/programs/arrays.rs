@@ -16,6 +16,15 @@ pub(super) fn declare(library: &mut Library) {
             "hashCode([{Z,B,C,S,I,J,F,D,LObject;})I" (array: Option<Obj>) => array.map_or(Ok(0), |it| t.hash_all(1, typed(it)))?;
             "deepHashCode([LObject;)I" (array: Value) => deep_hash(t, reference(array))?;
             "equals([{Z,B,C,S,I,J,F,D,LObject;}[%)Z" (one: Option<Obj>, other: Option<Obj>) => equal(t, one, other, Thread::equal)?;
+            "compare([{B,C,S,I,J,F,D}[%)I mismatch([{B,C,S,I,J,F,D}[%)I" (one: Obj, other: Obj) => {
+                let differs = typed(one).zip(typed(other)).position(|(a, b)| order(a, b.0).is_ne());
+                let (lengths, shorter) = (one.slots.len() as i32 - other.slots.len() as i32, one.slots.len().min(other.slots.len()));
+                match differs {
+                    Some(at) if c.is("compare") => super::numbers::compare(Any(one.slot(at), of(one)), other.slot(at)).get(),
+                    None if c.is("compare") => lengths,
+                    at => at.or((lengths != 0).then_some(shorter)).map_or(-1, |at| at as i32),
+                }
+            };
             "deepEquals([LObject;[LObject;)Z" (one: Value, other: Value) => deep_equal(t, one, other)?;
             "fill([{Z,B,C,S,I,J,F,D,LObject;}%)V" (array: Obj, value: Any) => fill(t, array, &array.slots, value.0)?;
             "fill([{Z,B,C,S,I,J,F,D,LObject;}II%)V" (array: Obj, from: Option<i32>, to: Option<i32>, value: Any) => fill(t, array, part(t, array, from, to)?, value.0)?;

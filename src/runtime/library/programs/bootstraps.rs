@@ -1,12 +1,16 @@
 //! The bootstrap methods that javac uses: for lambdas, concatenation, records and switches.
 
+use std::borrow::Cow;
+
 use super::classes::{descriptor_of, simple_name};
 use super::handles::{Type, adapter, handle, method_descriptor};
 use super::members::classes;
 use super::objects::{NAME, enum_class};
 use super::prelude::*;
 use super::services::unbox;
+use crate::classfile::layout::Kind as Attribute;
 use crate::classfile::model::{self, Const};
+use crate::runtime::failure::Failure;
 use crate::runtime::library::{OBJECT, SERIALIZABLE, dotted};
 use crate::runtime::link::Handle;
 
@@ -38,7 +42,7 @@ pub(super) fn declare(library: &mut Library) {
                 site(t, c, adapter(c, of, [vec![recipe], constants].concat(), concatenate))?;
         }
     }
-    methods! { library.add(0, "runtime/ObjectMethods"), t, c;
+    methods! { library.add(FINAL, "runtime/ObjectMethods"), t, c;
         PUBLIC | STATIC | VARARGS => {
             "bootstrap(LMethodHandles$Lookup;LString;LTypeDescriptor;LClass;LString;[LMethodHandle;)LObject;" (_: Obj, name: Text, of: Type, class: Value, names: Value, getters: Vec<Value>) => {
                 let body = match &*name {
@@ -51,7 +55,7 @@ pub(super) fn declare(library: &mut Library) {
             };
         }
     }
-    methods! { library.add(0, "runtime/SwitchBootstraps"), t, c;
+    methods! { library.add(FINAL, "runtime/SwitchBootstraps"), t, c;
         PUBLIC | STATIC | VARARGS => {
             "{type,enum}Switch(LMethodHandles$Lookup;LString;LMethodType;[LObject;)LCallSite;" (_: Obj, _: Obj, of: Type, labels: Vec<Value>) => match of.parameters[..] {
                 [selector, _] if !selector.is_primitive() => site(t, c, adapter(c, of, labels, first_match))?,
@@ -231,6 +235,12 @@ fn lambda<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>, rest: &[Value<'w>]) -> E
 
     let mut interfaces = [vec![factory.result], classes(markers)?].concat();
     interfaces.extend((flags & IS_SERIALIZABLE != 0).then(|| t.class(SERIALIZABLE)).transpose()?);
+    // From Java 15 the class joins its caller's nest, and does without if the host fails to load.
+    let host = caller.attribute(Attribute::NestHost).and_then(|mut it| it.u2().ok());
+    let host = host.filter(|_| !t.referee.before(15)).map(|it| t.linker.resolve_class(caller, it));
+    if let Some(Err(Failure::Stop(stop))) = host {
+        return Err(stop.into());
+    }
     let ordinal = caller.constants.borrow().len();
     let mut class = model::Class::new(
         52,
@@ -298,8 +308,10 @@ pub(in crate::runtime) fn call_lambda<'w>(
         non_null(class.statics.get(position).map(|it| it.get()).unwrap_or_default())
     };
     let (implementation, site) = (field(IMPLEMENTATION)?.handle()?, field(SITE)?.method_type()?);
-    let captured = non_null(*this)?.slots.iter().skip(CAPTURED).map(|it| it.get());
-    let arguments: Vec<_> = captured.chain(arguments.iter().copied()).collect();
+    let arguments: Cow<[_]> = match non_null(*this)?.slots.get(CAPTURED..).unwrap_or_default() {
+        [] => arguments.into(),
+        captured => captured.iter().map(|it| it.get()).chain(arguments.iter().copied()).collect(),
+    };
     for (Any(value, _), &class) in typed(site, &arguments).zip(&site.parameters) {
         value.object().map_or(Ok(()), |object| t.cast(object, class))?;
     }

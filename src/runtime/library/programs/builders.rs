@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::characters::encode;
 use super::prelude::*;
-use super::strings::{OUT_OF_BOUNDS, index_of, last_index_of, repeated};
+use super::strings::{OUT_OF_BOUNDS, bounds, index_of, last_index_of, repeated};
 use crate::runtime::library::Body;
-use crate::runtime::library::lang::difference;
+use crate::runtime::library::lang::{difference, no_such_char};
 
 /// The contents of an object that is a buffer.
 pub(super) type Buffer<'w> = &'w RefCell<Vec<u16>>;
@@ -36,7 +36,7 @@ pub(super) fn declare(library: &mut Library) {
             "lastIndexOf(LString;{,I})I" (b: Buffer, what: Str, from: Option<i32>) => last_index_of(&b.borrow(), what, from);
             "substring(I{,I})LString; subSequence(II)LCharSequence;" (b: Buffer, from: i32, to: Option<i32>) => {
                 let text = b.borrow();
-                text[t.range(from, to.unwrap_or(text.len() as i32), text.len(), OUT_OF_BOUNDS)?].to_vec()
+                text[part(t, from, to.unwrap_or(text.len() as i32), text.len())?].to_vec()
             };
         }
     }
@@ -135,7 +135,21 @@ fn parameter<'w>(c: &Call<'_, 'w>, position: usize, slot: usize) -> Any<'w> {
 
 /// The range of one character.
 fn one<'w>(t: &Thread<'_, 'w>, buffer: Buffer<'w>, at: i32) -> Exec<'w, Range<usize>> {
-    t.range(at, at.wrapping_add(1), buffer.borrow().len(), OUT_OF_BOUNDS)
+    match buffer.borrow().len() {
+        length if at as usize >= length && !t.referee.before(18) => {
+            Err(no_such_char(t, at, length))
+        }
+        length => t.range(at, at.wrapping_add(1), length, OUT_OF_BOUNDS),
+    }
+}
+
+/// Since Java 18 a builder words its refusals as String does.
+fn part<'w>(t: &Thread<'_, 'w>, from: i32, to: i32, length: usize) -> Exec<'w, Range<usize>> {
+    if t.referee.before(18) {
+        t.range(from, to, length, OUT_OF_BOUNDS)
+    } else {
+        bounds(t, from, to, length)
+    }
 }
 
 pub(super) fn extend<'w>(t: &Thread<'_, 'w>, buffer: Buffer<'w>, more: &[u16]) -> Exec<'w, ()> {
@@ -150,7 +164,7 @@ pub(super) fn extend<'w>(t: &Thread<'_, 'w>, buffer: Buffer<'w>, more: &[u16]) -
 /// Replaces the characters from the first argument on.
 fn splice<'w>(t: &Thread<'_, 'w>, c: &Call<'_, 'w>, to: i32, new: &[u16]) -> Exec<'w> {
     let mut text = c.object(0)?.buffer()?.borrow_mut();
-    let range = t.range(c.get(1), to.min(text.len() as i32), text.len(), OUT_OF_BOUNDS)?;
+    let range = part(t, c.get(1), to.min(text.len() as i32), text.len())?;
     t.afford(new.len() + 7)?;
     t.machine.spend((text.len() - range.end) / 64)?;
     text.splice(range, new.iter().copied());

@@ -25,9 +25,8 @@ const MODIFIERS: [(u16, &str); 12] = [
 ];
 
 pub(super) fn declare(library: &mut Library) {
-    library.add(INTERFACE, "reflect/Type").abstracts("getTypeName()LString;");
     library.add(INTERFACE, "java/lang/annotation/Annotation");
-    methods! { library.open("Class").implementing("Type"), t, c;
+    methods! { library.open("Class"), t, c;
         PUBLIC => {
             "getName()LString;" (class: &Class) => { name(class)?; t.machine.intern(&binary_name(class), None)? };
             "getSimpleName()LString;" (class: &Class) => { name(class)?; simple_name(class) };
@@ -38,9 +37,14 @@ pub(super) fn declare(library: &mut Library) {
                 element if element.is_primitive() => "java.lang".into(),
                 element => { name(element)?; dotted(descriptor::package(&element.name)) }
             };
+            "getPackage()LPackage;" (class: &Class) => {
+                let (package, _) = (dotted(descriptor::package(&class.name)), name(class)?);
+                let has_one = class.definition().is_some() && !(package.is_empty() && t.referee.before(9));
+                has_one.then(|| t.make("Package", &[package.returned(t, c)?])).transpose()?
+            };
             "toString()LString;" (class: &Class) => class_text(class)?;
             "desiredAssertionStatus()Z" () => false;
-            "getModifiers()I" (class: &Class) => modifiers(own(c, class)?);
+            "getModifiers()I" (class: &Class) => { name(class)?; modifiers(class) };
             "isEnum()Z" (class: &Class) => is_enum(class);
             "isRecord()Z" (class: &Class) => class.attribute(Attribute::Record).is_some();
             "isSealed()Z" (class: &Class) => own(c, class)?.attribute(Attribute::PermittedSubclasses).is_some();
@@ -69,11 +73,6 @@ pub(super) fn declare(library: &mut Library) {
             "getEnumConstants()[LObject;" (class: &Class) => enum_constants(t, class)?;
             "componentType()LClass;" (class: &Class) => class.component();
             "arrayType()LClass;" (class: &Class) => array_class(t, class)?;
-            "cast(LObject;)LObject;" (class: &Class, value: Option<Obj>) => match value {
-                Some(it) if !it.class.is_subtype_of(class) =>
-                    return Err(t.error("ClassCastException", format_args!("Cannot cast {} to {}", name(it.class)?, name(class)?))),
-                _ => value,
-            };
             "asSubclass(LClass;)LClass;" (class: &Class, other: &Class) => match class.is_subtype_of(other) {
                 true => class,
                 false => return Err(t.error("ClassCastException", class_text(class)?)),
@@ -81,7 +80,14 @@ pub(super) fn declare(library: &mut Library) {
         }
     }
 
-    let modifier = library.add(0, "reflect/Modifier");
+    methods! { library.add(0, "Package").slots("name").bodiless(PUBLIC, &["equals(LObject;)Z hashCode()I"]), t, c;
+        PUBLIC => {
+            "getName()LString;" (this: Obj) => this.slot(0);
+            "toString()LString;" (this: Obj) => t.joined(["package ", "", ""], [reference(this.slot(0))])?;
+        }
+    }
+
+    let modifier = library.add(FINAL, "reflect/Modifier");
     modifier.method(PUBLIC | STATIC, "toString(I)LString;", |t, c| {
         t.string(&keywords(c.get::<i32>(0) as u16).join(" "))
     });
@@ -100,11 +106,11 @@ pub(super) fn declare(library: &mut Library) {
                 t.machine.array(lengths.iter().try_fold(class, |it, _| array_class(t, it))?, &lengths)?
             };
             "getLength(LObject;)I" (array: Obj) => component_type(t, array).map(|_| array.slots.len())?;
-            "get(LObject;I)LObject; getInt(LObject;I)I getLong(LObject;I)J getDouble(LObject;I)D" (array: Obj, at: i32) => {
+            "get(LObject;I)LObject; getInt(LObject;I)I getLong(LObject;I)J getDouble(LObject;I)D getChar(LObject;I)C getBoolean(LObject;I)Z" (array: Obj, at: i32) => {
                 let (of, value) = (component_type(t, array)?, array.slot(component_index(t, array, at)?).copied());
                 t.passed(value, of, t.linker.resolve_type(c.method.class, c.result())?)?
             };
-            "set(LObject;ILObject;)V setInt(LObject;II)V" (array: Obj, at: i32, value: Any) => {
+            "set(LObject;ILObject;)V setInt(LObject;II)V setLong(LObject;IJ)V setDouble(LObject;ID)V" (array: Obj, at: i32, value: Any) => {
                 let (of, at) = (component_type(t, array)?, component_index(t, array, at)?);
                 array.set(at, t.passed(value.0, t.linker.resolve_type(c.method.class, value.1)?, of)?)
             };

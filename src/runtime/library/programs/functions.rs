@@ -33,10 +33,17 @@ const APPLY: &str = "Function.apply";
 
 /// The methods that make a function of their arguments: the interface and the method, and what
 /// that function does. Its slots hold the arguments, the receiver included.
-const COMBINATORS: [(&str, u16, &str, Body); 30] = [
+const COMBINATORS: [(&str, u16, &str, Body); 33] = [
     ("Function", STATIC, "identity()", |_, c| Ok(c.get(1))),
     ("UnaryOperator", STATIC, "identity()", |_, c| Ok(c.get(1))),
     ("IntUnaryOperator", STATIC, "identity()", |_, c| Ok(c.get(1))),
+    ("DoubleUnaryOperator", STATIC, "identity()", |_, c| Ok(c.get(1))),
+    ("DoubleUnaryOperator", 0, "andThen(LDoubleUnaryOperator;)", |t, c| {
+        chain(t, c, [0, 1], ["DoubleUnaryOperator.applyAsDouble"; 2])
+    }),
+    ("DoubleUnaryOperator", 0, "compose(LDoubleUnaryOperator;)", |t, c| {
+        chain(t, c, [1, 0], ["DoubleUnaryOperator.applyAsDouble"; 2])
+    }),
     ("Function", 0, "andThen(LFunction;)", |t, c| chain(t, c, [0, 1], [APPLY; 2])),
     ("Function", 0, "compose(LFunction;)", |t, c| chain(t, c, [1, 0], [APPLY; 2])),
     ("BiFunction", 0, "andThen(LFunction;)", |t, c| {
@@ -82,8 +89,7 @@ const COMBINATORS: [(&str, u16, &str, Body); 30] = [
     }),
 ];
 
-/// The ends of the names and the parameters of `comparing` and `thenComparing`, with what they
-/// compare by. The function that gives the key is at a position of the slots.
+/// The ends of the names of `comparing` and `thenComparing`, and their parameters.
 const KEYS: [&str; 4] = [
     "(LFunction;{,LComparator;})",
     "Int(LToIntFunction;)",
@@ -123,6 +129,7 @@ pub(super) fn declare(library: &mut Library) {
             "UnaryOperator" => GENERAL[3].1,
             "BinaryOperator" => GENERAL[4].1,
             "IntUnaryOperator" => "applyAsInt(I)I",
+            "DoubleUnaryOperator" => "applyAsDouble(D)D",
             "IntConsumer" => "accept(I)V",
             "IntPredicate" => "test(I)Z",
             _ => GENERAL
@@ -207,7 +214,10 @@ fn chain<'w>(
     selectors: [&'static str; 2],
 ) -> Exec<'w> {
     let between = delegate(t, c, slots[0], selectors[0])?;
-    t.send(selectors[1], &[part(c, slots[1]), between])
+    t.send(
+        selectors[1],
+        &[part(c, slots[1]), between, Value::Unset][..1 + descriptor::slots(c.result())],
+    )
 }
 
 /// Calls the second part only if the first one's result says so.

@@ -1,11 +1,9 @@
 //! Method types, method handles, look-ups and call sites.
 
-use super::classes::{descriptor_of, name, simple_name};
-use super::members::{ACCESSIBLE, classes, types};
+use super::classes::{descriptor_of, simple_name};
+use super::members::classes;
 use super::prelude::*;
-use crate::classfile::{Op, Tag};
-use crate::rules::{ErrorClass, Rule};
-use crate::runtime::failure::Failure;
+use crate::classfile::Op;
 use crate::runtime::library::TARGET;
 use crate::runtime::link::{Adapter, Handle, MethodType, Resolved};
 
@@ -38,6 +36,15 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC | STATIC => {
             "methodType(LClass;{,LClass;,[LClass;,LClass;[LClass;,LList;,LMethodType;})LMethodType;" (result: &Class) =>
                 Type { parameters: listed(t, &c.arguments[1..])?, result };
+            "fromMethodDescriptorString(LString;LClassLoader;)LMethodType;" (text: Text, loader: Option<Obj>) => {
+                let loader = loader.map_or_else(|| t.linker.loader(crate::case::LoaderId::APP), |it| it.loader().copied())?;
+                let mut each = descriptor::parameters(&text);
+                let class = |of: &[u8]| match of {
+                    [letter] if b"ZBCSIJFDV".contains(letter) => Some(t.linker.primitive(*letter)),
+                    [b'L', name @ .., b';'] | name => t.linker.find(loader, name).ok(),
+                }.ok_or_else(|| c.unsupported(format_args!("for {text}")));
+                Type { parameters: each.by_ref().map(class).collect::<Exec<_>>()?, result: class(each.result())? }
+            };
             "genericMethodType(I)LMethodType;" (count: i32) => generic(t, t.range(0, count, 255, ILLEGAL)?.end)?;
         }
         PUBLIC => {
@@ -69,6 +76,28 @@ pub(super) fn declare(library: &mut Library) {
             "asType(LMethodType;)LMethodHandle;" (this: Obj, to: Type) => {
                 t.check_conversion(this.handle()?, &to)?;
                 adapter(c, to, vec![this.into()], |t, own, bound, arguments| t.invoke_as(handle(bound, 0)?, &own.method_type, arguments))
+            };
+            "asCollector(LClass;I)LMethodHandle;" (this: Obj, array: &Class, count: i32) => {
+                let (of, count) = (&this.handle()?.method_type, t.range(0, count, 255, ILLEGAL)?.end);
+                let component = array.component().filter(|_| of.parameters.last() == Some(&array));
+                let collected = vec![component.ok_or_else(|| c.unsupported("for another type than the last parameter's"))?; count];
+                let to = spliced(t, of, of.parameters.len() as i32 - 1, 1, collected)?;
+                let variable = Handle { variable_arity: true, ..this.handle()?.clone() }.returned(t, c)?;
+                adapter(c, to, vec![variable], |t, own, bound, arguments| t.invoke_as(handle(bound, 0)?, &own.method_type, arguments))
+            };
+            "asSpreader(LClass;I)LMethodHandle;" (this: Obj, array: &Class, count: i32) => {
+                let of = &this.handle()?.method_type;
+                let start = t.range(0, (of.parameters.len() as i32).wrapping_sub(count), of.parameters.len(), ILLEGAL)?.end as i32;
+                let spread = spliced(t, of, start, count, vec![array.component().ok_or_else(|| t.unworded(ILLEGAL))?; count as usize])?;
+                t.check_conversion(this.handle()?, &spread)?;
+                adapter(c, spliced(t, of, start, count, vec![array])?, vec![this.into(), spread.returned(t, c)?, count.into()], |t, _, bound, arguments| {
+                    let (array, fixed) = arguments.split_last().ok_or_else(Stop::unverified)?;
+                    let (array, site) = (non_null(*array)?, non_null(bound[1])?.method_type()?);
+                    fits(t, array.slots.len() == index(bound[2]))?;
+                    let size = array.class.component().map_or(1, Class::slots);
+                    let values = components(array).into_iter().flat_map(|it| [it, Value::Unset].into_iter().take(size));
+                    t.invoke_as(handle(bound, 0)?, site, &fixed.iter().copied().chain(values).collect::<Vec<_>>())
+                })
             };
             "bindTo(LObject;)LMethodHandle;" (this: Obj, receiver: Value) => match this.handle()?.method_type.parameters.first() {
                 Some(first) if !first.is_primitive() => insert(t, c, this, 0, &[receiver])?,
@@ -122,6 +151,29 @@ pub(super) fn declare(library: &mut Library) {
                     t.invoke_exact(handle(bound, 0)?, &bound[1..].iter().map(|&it| arguments[index(it)]).collect::<Vec<_>>())
                 })
             };
+            "foldArguments(LMethodHandle;LMethodHandle;)LMethodHandle;" (target: Obj, combiner: Obj) => {
+                let (of, by) = (&target.handle()?.method_type, &combiner.handle()?.method_type);
+                let first = Vec::from_iter(Some(by.result).filter(|it| it.slots() > 0));
+                fits(t, of.parameters.starts_with(&[&first[..], &by.parameters].concat()))?;
+                adapter(c, spliced(t, of, 0, first.len() as i32, Vec::new())?, c.arguments.into(), |t, _, bound, arguments| {
+                    let by = &handle(bound, 1)?.method_type;
+                    let first = [t.invoke_exact(handle(bound, 1)?, &arguments[..slots(&by.parameters) as usize])?, Value::Unset];
+                    t.invoke_exact(handle(bound, 0)?, &[&first[..by.result.slots()], arguments].concat())
+                })
+            };
+            "catchException(LMethodHandle;LClass;LMethodHandle;)LMethodHandle;" (target: Obj, caught: &Class, handler: Obj) => {
+                let (of, by) = (&target.handle()?.method_type, &handler.handle()?.method_type);
+                let takes = by.parameters.split_first().is_some_and(|(first, rest)| caught.is_subtype_of(first) && of.parameters.starts_with(rest));
+                fits(t, takes && by.result == of.result)?;
+                adapter(c, of.clone(), c.arguments.into(), |t, _, bound, arguments| t.invoke_exact(handle(bound, 0)?, arguments).or_else(|abrupt| {
+                    let (exception, handler) = (t.machine.exception(abrupt)?, handle(bound, 2)?);
+                    let all = [&[exception.into()], arguments].concat();
+                    match exception.class.is_subtype_of(non_null(bound[1])?.represented()?) {
+                        true => t.invoke_exact(handler, &all[..slots(&handler.method_type.parameters) as usize]),
+                        false => Err(Abrupt::Thrown(exception)),
+                    }
+                }))
+            };
             "guardWithTest(LMethodHandle;LMethodHandle;LMethodHandle;)LMethodHandle;" (test: Obj, target: Obj, other: Obj) => {
                 let (by, of) = (&test.handle()?.method_type, &target.handle()?.method_type);
                 fits(t, by.result.primitive() == b"Z" && of.parameters.starts_with(&by.parameters) && *of == other.handle()?.method_type)?;
@@ -131,37 +183,6 @@ pub(super) fn declare(library: &mut Library) {
                     t.invoke_exact(handle(bound, if passes { 1 } else { 2 })?, arguments)
                 })
             };
-        }
-    }
-
-    methods! { library.open("MethodHandles$Lookup").bodiless(PUBLIC, &["toString()LString;"]), t, c;
-        PUBLIC => {
-            "findStatic(LClass;LString;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, name: Text, of: Type) => find(t, from, Op::Invokestatic, class, &name, of)?;
-            "findVirtual(LClass;LString;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, name: Text, of: Type) => find(t, from, virtual_call(class), class, &name, of)?;
-            "findSpecial(LClass;LString;LMethodType;LClass;)LMethodHandle;" (from: &Class, class: &Class, name: Text, of: Type, special: &Class) => match special == from {
-                true => find(t, from, Op::Invokespecial, class, &name, of)?,
-                false if special.is_interface() => return Err(c.unsupported("for another caller")),
-                false => return Err(t.unworded("IllegalAccessException")),
-            };
-            "findConstructor(LClass;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, of: Type) => find(t, from, Op::New, class, b"<init>", of)?;
-            "find{,Static}{Getter,Setter}(LClass;LString;LClass;)LMethodHandle;" (from: &Class, class: &Class, name: Text, result: &Class) =>
-                find(t, from, field_access(c, c.method.name.starts_with(b"findStatic")), class, &name, Type { parameters: Vec::new(), result })?;
-            "bind(LObject;LString;LMethodType;)LMethodHandle;" (from: &Class, receiver: Obj, name: Text, of: Type) => {
-                let target = find(t, from, Op::Invokevirtual, receiver.class, &name, of)?;
-                Handle { variable_arity: target.variable_arity, ..insert(t, c, non_null(target.returned(t, c)?)?, 0, &[receiver.into()])? }
-            };
-            "unreflect(LMethod;)LMethodHandle; unreflectConstructor(LConstructor;)LMethodHandle; unreflect{Getter,Setter}(LField;)LMethodHandle;" (from: &Class, reflected: Obj) => {
-                let member = *reflected.member()?;
-                let behavior = match member.descriptor.starts_with(b"(") {
-                    true if member.is_constructor() => Op::New,
-                    true => if member.is(STATIC) { Op::Invokestatic } else { virtual_call(member.class) },
-                    false => field_access(c, member.is(STATIC)),
-                };
-                let from = if reflected.slot(ACCESSIBLE).get() { member.class } else { from };
-                find(t, from, behavior, member.class, member.name, types(t, member)?)?
-            };
-            "findClass(LString;)LClass;" (from: &Class, name: Text) => t.linker.find(from.loader, &crate::runtime::library::reflect::internal_name(t, &name)?)?;
-            "ensureInitialized(LClass;)LClass;" (_: Obj, class: &Class) => { t.initialize(class, Rule::INIT_ON_REFLECTION)?; class };
         }
     }
 
@@ -261,7 +282,7 @@ fn spliced<'w>(
     Ok(of)
 }
 
-fn insert<'w>(
+pub(super) fn insert<'w>(
     t: &Thread<'_, 'w>,
     c: &Call<'_, 'w>,
     target: Obj<'w>,
@@ -322,82 +343,4 @@ fn dynamic_invoker<'w>(c: &Call<'_, 'w>, site: Obj<'w>) -> Exec<'w, Handle<'w>> 
             t.invoke_exact(non_null(non_null(bound[0])?.slot(TARGET))?.handle()?, arguments)
         },
     ))
-}
-
-fn virtual_call(class: &Class) -> Op {
-    if class.is_interface() { Op::Invokeinterface } else { Op::Invokevirtual }
-}
-
-fn field_access(c: &Call, is_static: bool) -> Op {
-    [[Op::Putfield, Op::Getfield], [Op::Putstatic, Op::Getstatic]][usize::from(is_static)]
-        [usize::from(c.method.name.ends_with(b"Getter"))]
-}
-
-/// Resolves a handle as if it were a constant of the class `from`, with reflection's exceptions.
-fn find<'w>(
-    t: &Thread<'_, 'w>,
-    from: &'w Class<'w>,
-    behavior: Op,
-    class: &'w Class<'w>,
-    member: &[u8],
-    of: Type<'w>,
-) -> Exec<'w, Handle<'w>> {
-    let (tag, descriptor) = match behavior {
-        Op::Getfield | Op::Putfield | Op::Getstatic | Op::Putstatic => {
-            (Tag::Fieldref, descriptor_of(of.result))
-        }
-        _ => (
-            if class.is_interface() { Tag::InterfaceMethodref } else { Tag::Methodref },
-            method_descriptor(&of),
-        ),
-    };
-    let (linker, shown) = (
-        t.linker,
-        if tag == Tag::Fieldref { format!("/{}", name(of.result)?) } else { type_string(&of) },
-    );
-    let resolve = || {
-        linker.check_class_access(from, class)?;
-        linker.link(class)?;
-        let target =
-            Resolved { named: class, member: linker.look_up(class, tag, member, &descriptor)? };
-        if member.starts_with(b"<") && (behavior != Op::New || target.member.class != class) {
-            return Err(
-                crate::verify::Fault::new(Rule::RESOLVE_NO_SUCH_METHOD, "an initializer").into()
-            );
-        }
-        linker.check_member_access(from, class, target.member)?;
-        linker.check_behavior(behavior, from, target)?;
-        linker.constrain(target.member, from, Rule::CONSTRAINT_RESOLUTION)?;
-        match target.member.is_polymorphic() {
-            true => {
-                Err(Stop::unsupported(format_args!("a method handle for {}", target.member)).into())
-            }
-            false => linker.handle_for(behavior, from, target, of),
-        }
-    };
-    resolve().or_else(|failure: Failure| {
-        let (exception, kind) = match failure.linkage_fault().map(|it| it.error) {
-            None => return Err(failure.into()),
-            Some(ErrorClass::NoSuchFieldError) => ("NoSuchFieldException", "field"),
-            Some(ErrorClass::NoSuchMethodError) if behavior == Op::New => {
-                ("NoSuchMethodException", "constructor")
-            }
-            Some(ErrorClass::NoSuchMethodError) => ("NoSuchMethodException", "method"),
-            Some(_) => return Err(t.unworded("IllegalAccessException")),
-        };
-        let reference_kind = match behavior {
-            Op::New => "newInvokeSpecial".into(),
-            _ => ["field", "static", "virtual", "special", "interface"]
-                .iter()
-                .fold(behavior.mnemonic().to_owned(), |name, word| {
-                    name.replace(word, &(word[..1].to_uppercase() + &word[1..]))
-                }),
-        };
-        let member = Text::from(member).to_string_lossy();
-        let thrown = t.error(
-            exception,
-            format_args!("no such {kind}: {}.{member}{shown}/{reference_kind}", name(class)?),
-        );
-        Err(t.caused(thrown, t.machine.exception(failure.into())?))
-    })
 }

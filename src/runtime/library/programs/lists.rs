@@ -4,22 +4,13 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use super::arrays::fill;
-use super::collections::{MUTATORS, UNSUPPORTED, refuse};
+use super::collections::refuse;
 use super::prelude::*;
 
 /// The slot of `modCount`.
-const CHANGES: usize = 0;
-/// The slots of an iterator: its list, the next index, that of the last element, and `modCount`.
-const LIST: usize = 0;
-const NEXT: usize = 1;
-const LAST: usize = 2;
-const EXPECTED: usize = 3;
-
-const OUT_OF_BOUNDS: &str = "IndexOutOfBoundsException";
-const NO_ELEMENT: &str = "NoSuchElementException";
-const LIST_MUTATORS: &str = "set(ILObject;)LObject; add(ILObject;)V remove(I)LObject; addAll(ILCollection;)Z \
-     sort(LComparator;)V replaceAll(LUnaryOperator;)V {addFirst,addLast}(LObject;)V {removeFirst,removeLast}()LObject;";
+pub(super) const CHANGES: usize = 0;
+pub(super) const OUT_OF_BOUNDS: &str = "IndexOutOfBoundsException";
+pub(super) const NO_ELEMENT: &str = "NoSuchElementException";
 
 /// A list, or a queue with elements of its own.
 #[derive(Clone, Copy)]
@@ -32,7 +23,7 @@ impl<'w> Argument<'w> for Seq<'w> {
 }
 
 impl<'w> Seq<'w> {
-    fn own(self) -> Option<&'w RefCell<VecDeque<Value<'w>>>> {
+    pub fn own(self) -> Option<&'w RefCell<VecDeque<Value<'w>>>> {
         match self.0.payload.get() {
             Some(Payload::Sequence(own)) => Some(own),
             _ => None,
@@ -62,12 +53,14 @@ impl<'w> Seq<'w> {
         let Some(own) = self.changeable() else {
             return t.send("List.add(I", &[self.0.into(), at.into(), value]).map(drop);
         };
-        let (mut own, is_queue) =
-            (own.borrow_mut(), self.0.class.height < 4 && !self.0.is_a("java/util/AbstractList"));
+        let mut own = own.borrow_mut();
         if at as usize > own.len() {
             return Err(t.error(OUT_OF_BOUNDS, format_args!("Index: {at}, Size: {}", own.len())));
         }
-        t.require(!is_queue || value.object().is_some(), "NullPointerException")?;
+        t.require(
+            value.object().is_some() || self.0.is_a("java/util/AbstractList"),
+            "NullPointerException",
+        )?;
         if own.len() == own.capacity() {
             t.machine.occupy(own.len())?;
         }
@@ -86,12 +79,12 @@ impl<'w> Seq<'w> {
         Ok(old)
     }
 
-    fn changeable(self) -> Option<&'w RefCell<VecDeque<Value<'w>>>> {
+    pub fn changeable(self) -> Option<&'w RefCell<VecDeque<Value<'w>>>> {
         self.own().filter(|_| self.0.class.is_derived() || !self.0.class.is(INTERNAL))
     }
 
     /// `modCount`, which only the subclasses of AbstractList have in this slot.
-    fn changes(self) -> i32 {
+    pub fn changes(self) -> i32 {
         if self.0.class.first_slot > 0 || self.own().is_some() {
             self.0.slot(CHANGES).get()
         } else {
@@ -112,6 +105,8 @@ impl<'w> Seq<'w> {
             is_array if is_linked || is_array && at >= 0 => {
                 t.error(OUT_OF_BOUNDS, format_args!("Index: {at}, Size: {size}"))
             }
+            true if t.referee.before(9) => t.machine.out_of_bounds(at, size),
+            false if self.0.class.name.ends_with(b"/FixedList") => t.unworded(OUT_OF_BOUNDS),
             false if self.0.class.is(INTERNAL) && (1..=2).contains(&size) => {
                 t.error(OUT_OF_BOUNDS, format_args!("Index: {at} Size: {size}"))
             }
@@ -220,6 +215,9 @@ pub(super) fn declare(library: &mut Library) {
             };
             "subList(II)LList;" (s: Seq, from: i32, to: i32) => {
                 let size = s.size(t)? as usize;
+                if 0 <= from && to > size as i32 {
+                    return Err(t.error(OUT_OF_BOUNDS, format_args!("toIndex = {to}")));
+                }
                 t.range(from, to, size, if 0 <= from && to as usize <= size { "IllegalArgumentException" } else { OUT_OF_BOUNDS })?;
                 t.make("SubList", &[s.changes().into(), s.0.into(), from.into(), (to - from).into()])?
             };
@@ -274,6 +272,19 @@ pub(super) fn declare(library: &mut Library) {
             }
         }
     }
+    methods! { library.open("ArrayList"), t, c;
+        PUBLIC => {
+            // Unlike an iterator, it notices the removal of the last element but one.
+            "forEach(LConsumer;)V" (s: Seq, action: Obj) => {
+                let changes = s.changes();
+                for at in 0..s.size(t)? {
+                    let value = s.get(t, at)?;
+                    t.send("Consumer.accept", &[action.into(), value])?;
+                    t.require(s.changes() == changes, "ConcurrentModificationException")?;
+                }
+            };
+        }
+    }
     methods! { library.add(0, "java/util/Stack < Vector").method(PUBLIC, "<init>()V", construct), t, c;
         PUBLIC => {
             "push(LObject;)LObject;" (s: Seq, value: Value) => { s.push(t, value)?; value };
@@ -281,11 +292,10 @@ pub(super) fn declare(library: &mut Library) {
                 0 => return Err(t.bare("EmptyStackException")),
                 size => if c.is("pop") { s.remove(t, size - 1)? } else { s.get(t, size - 1)? },
             };
+            "search(LObject;)I" (s: Seq, wanted: Any) => match s.position(t, wanted, true)? { -1 => -1, at => s.size(t)? - at };
             "empty()Z" (s: Seq) => s.size(t)? == 0;
         }
     }
-    declare_views(library);
-    declare_iterators(library);
 }
 
 fn declare_queues(library: &mut Library) {
@@ -307,135 +317,4 @@ fn declare_queues(library: &mut Library) {
             "descendingIterator()LIterator;" (s: Seq) => Seq(t.make("ReversedList", &[s.0.into()])?).iterator(t, "ListItr", 0)?;
         }
     }
-}
-
-/// The slots of a view: the list behind it and, for a part of that, its start and its size.
-const BACKING: usize = 1;
-const START: usize = 2;
-const SIZE: usize = 3;
-
-fn backing(view: Obj<'_>) -> Exec<'_, Seq<'_>> {
-    non_null(view.slot(BACKING)).map(Seq)
-}
-
-/// The list behind a SubList and an index in that. `slack` is 1 for an insertion.
-fn within<'w>(t: &Thread<'_, 'w>, view: Obj<'w>, at: i32, slack: i32) -> Exec<'w, (Seq<'w>, i32)> {
-    let list = backing(view)?;
-    t.require(list.changes() == Seq(view).changes(), "ConcurrentModificationException")?;
-    t.range(at, at, (view.slot(SIZE).get::<i32>() + slack) as usize, OUT_OF_BOUNDS)?;
-    t.range(at + 1, at + 1, (view.slot(SIZE).get::<i32>() + slack) as usize, OUT_OF_BOUNDS)?;
-    Ok((list, view.slot(START).get::<i32>() + at))
-}
-
-fn resized(view: Obj<'_>, by: i32) -> Exec<'_, ()> {
-    view.set(SIZE, (view.slot(SIZE).get::<i32>() + by).into());
-    view.set(CHANGES, backing(view)?.changes().into());
-    Ok(())
-}
-
-fn declare_views(library: &mut Library) {
-    methods! { library.add(INTERNAL, "ImmutableList < AbstractList : RandomAccess").method(PUBLIC, MUTATORS, refuse).method(PUBLIC, LIST_MUTATORS, refuse), t, c;
-        PUBLIC => {
-            "size()I" (s: Seq) => s.size(t)?;
-            "get(I)LObject;" (s: Seq, at: i32) => s.get(t, at)?;
-        }
-    }
-    methods! { library.add(INTERNAL, "UnmodifiableList < AbstractList").slots("backing").method(PUBLIC, MUTATORS, refuse).method(PUBLIC, LIST_MUTATORS, refuse), t, c;
-        PUBLIC => {
-            "size()I" (this: Obj) => backing(this)?.size(t)?;
-            "get(I)LObject;" (this: Obj, at: i32) => backing(this)?.get(t, at)?;
-        }
-    }
-    methods! { library.add(0, "java/util/Arrays$ArrayList < AbstractList : RandomAccess Serializable").slots("array"), t, c;
-        PUBLIC => {
-            "size()I" (this: Obj) => backing(this)?.0.slots.len();
-            "get(I)LObject; set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => {
-                let array = backing(this)?.0;
-                let slot = array.slots.get(at as usize).ok_or_else(|| t.machine.out_of_bounds(at, array.slots.len()))?;
-                let old = slot.get().copied();
-                fill(t, array, std::slice::from_ref(slot), if c.is("set") { value } else { old }).map(|()| old)?
-            };
-        }
-    }
-    methods! { library.add(INTERNAL, "SubList < AbstractList").slots("backing start size"), t, c;
-        PUBLIC => {
-            "size()I" (this: Obj) => within(t, this, 0, 1).map(|_| this.slot(SIZE))?;
-            "get(I)LObject;" (this: Obj, at: i32) => { let (list, at) = within(t, this, at, 0)?; list.get(t, at)? };
-            "set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => { let (list, at) = within(t, this, at, 0)?; list.set(t, at, value)? };
-            "add(ILObject;)V" (this: Obj, at: i32, value: Value) => { let (list, at) = within(t, this, at, 1)?; list.insert(t, at, value)?; resized(this, 1)? };
-            "remove(I)LObject;" (this: Obj, at: i32) => { let (list, at) = within(t, this, at, 0)?; let old = list.remove(t, at)?; resized(this, -1)?; old };
-        }
-    }
-    methods! { library.add(INTERNAL, "ReversedList < AbstractList").slots("backing"), t, c;
-        PUBLIC => {
-            "size()I" (this: Obj) => backing(this)?.size(t)?;
-            "get(I)LObject; set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;" (this: Obj, at: i32, value: Value) => {
-                let list = backing(this)?;
-                let end = list.size(t)?.wrapping_sub(at);
-                match c.method.name {
-                    b"get" => list.get(t, end.wrapping_sub(1))?,
-                    b"set" => list.set(t, end.wrapping_sub(1), value)?,
-                    b"add" => list.insert(t, end, value).map(|()| value)?,
-                    _ => list.remove(t, end.wrapping_sub(1))?,
-                }
-            };
-        }
-    }
-}
-
-fn declare_iterators(library: &mut Library) {
-    let more = "hasPrevious()Z previous()LObject; {next,previous}Index()I {set,add}(LObject;)V";
-    library.add(INTERFACE, "java/util/ListIterator : Iterator").abstracts(more);
-    methods! { library.add(INTERNAL, "ListItr : ListIterator").slots("list next last expected"), t, c;
-        PUBLIC => {
-            "hasNext()Z" (this: Obj) => Seq(non_null(this.slot(LIST))?).size(t)? != this.slot(NEXT).get::<i32>();
-            "hasPrevious()Z" (this: Obj) => this.slot(NEXT).get::<bool>();
-            "nextIndex()I" (this: Obj) => this.slot(NEXT);
-            "previousIndex()I" (this: Obj) => this.slot(NEXT).get::<i32>() - 1;
-            "next()LObject;" (this: Obj) => advance(t, this, 0, 1)?;
-            "previous()LObject;" (this: Obj) => advance(t, this, -1, -1)?;
-            "set(LObject;)V" (this: Obj, value: Value) => { let at = last(t, this)?; unchanged(t, this)?.set(t, at, value)? };
-            "remove()V" (this: Obj) => {
-                let (at, list) = (last(t, this)?, unchanged(t, this)?);
-                list.remove(t, at)?;
-                resume(this, list, at)
-            };
-            "add(LObject;)V" (this: Obj, value: Value) => {
-                let (at, list) = (this.slot(NEXT).get(), unchanged(t, this)?);
-                list.insert(t, at, value)?;
-                resume(this, list, at + 1)
-            };
-        }
-    }
-}
-
-fn unchanged<'w>(t: &Thread<'_, 'w>, iterator: Obj<'w>) -> Exec<'w, Seq<'w>> {
-    let list = Seq(non_null(iterator.slot(LIST))?);
-    t.require(
-        list.changes() == iterator.slot(EXPECTED).get::<i32>(),
-        "ConcurrentModificationException",
-    )
-    .map(|()| list)
-}
-
-fn advance<'w>(t: &mut Thread<'_, 'w>, iterator: Obj<'w>, offset: i32, step: i32) -> Exec<'w> {
-    let (list, next) = (unchanged(t, iterator)?, iterator.slot(NEXT).get::<i32>());
-    let size = list.size(t)?;
-    t.require((0..size).contains(&(next + offset)), NO_ELEMENT)?;
-    iterator.set(NEXT, (next + step).into());
-    iterator.set(LAST, (next + offset).into());
-    list.get(t, next + offset)
-}
-
-fn last<'w>(t: &Thread<'_, 'w>, iterator: Obj<'w>) -> Exec<'w, i32> {
-    let at = iterator.slot(LAST).get();
-    let list = Seq(non_null(iterator.slot(LIST))?);
-    t.require(list.own().is_none() || list.changeable().is_some(), UNSUPPORTED)?;
-    t.require(at >= 0, "IllegalStateException").map(|()| at)
-}
-
-fn resume<'w>(iterator: Obj<'w>, list: Seq<'w>, next: i32) {
-    iterator.set(NEXT, next.into());
-    iterator.set(LAST, (-1).into());
-    iterator.set(EXPECTED, list.changes().into());
 }

@@ -4,9 +4,13 @@ use super::output::byte_array;
 use super::prelude::*;
 use super::strings::bytes_of;
 use crate::case::LoaderId;
+use crate::classfile::ClassFile;
+use crate::rules::Rule;
+use crate::runtime::exec::Machine;
 use crate::runtime::library::reflect::{internal_name, loader_object, replace};
-use crate::runtime::library::{NOT_FOUND, in_platform};
+use crate::runtime::library::{NOT_FOUND, dotted, in_platform};
 use crate::runtime::link::{Answer, Loader};
+use crate::verify::Fault;
 
 const LOAD: &str = "ClassLoader.loadClass(LString;Z";
 /// The classes of the platform and the application loader, from Java 9 and before it.
@@ -55,6 +59,7 @@ pub(super) fn declare(library: &mut Library) {
                 _ => this.slot(0).copied(),
             };
             "getResourceAsStream(LString;)LInputStream;" (loader: Own, name: Text) => resource(t, c, loader, &name)?;
+            "getResource(LString;)LURL;" (loader: Own, name: Text) => resource(t, c, loader, &name)?.map(|it| t.make("URL", &[it.slot(0)])).transpose()?;
         }
         PUBLIC | STATIC => {
             "getSystemClassLoader()LClassLoader;" () => loader_object(t, t.linker.loader(LoaderId::APP)?)?;
@@ -62,21 +67,24 @@ pub(super) fn declare(library: &mut Library) {
             "getSystemResourceAsStream(LString;)LInputStream;" (name: Text) => resource(t, c, t.linker.loader(LoaderId::APP)?, &name)?;
         }
     }
+    let url = library.add(FINAL, "java/net/URL : Serializable").slots("bytes");
+    methods! { url.bodiless(PUBLIC, &["toString()LString; equals(LObject;)Z hashCode()I"]), t, c;
+        PUBLIC => { "openStream()LInputStream;" (this: Obj) => open(t, non_null(this.slot(0))?)?; }
+    }
     for name in BUILT_IN.as_flattened() {
         library.class(0, name, &["ClassLoader"]);
     }
     methods! { library.open("Class"), t, c;
         PUBLIC => {
-            "getResourceAsStream(LString;)LInputStream;" (class: &Class, name: Text) => {
+            "getResourceAsStream(LString;)LInputStream; getResource(LString;)LURL;" (class: &Class, name: Text) => {
                 let name = match (name.strip_prefix(b"/"), descriptor::package(&class.element().name)) {
                     (Some(absolute), _) => absolute.into(),
                     (None, b"") => name,
                     (None, package) => Text::concat(&[package, b"/", &name]),
                 };
-                match loader_object(t, class.loader)? {
-                    loader @ Value::Object(_) => t.send("ClassLoader.getResourceAsStream", &[loader, name.returned(t, c)?])?,
-                    _ => resource(t, c, t.linker.loader(LoaderId::APP)?, &name)?.into(),
-                }
+                let loader = loader_object(t, if class.loader == t.linker.bootstrap { t.linker.loader(LoaderId::APP)? } else { class.loader })?;
+                let selector = if c.is("getResource") { "ClassLoader.getResource" } else { "ClassLoader.getResourceAsStream" };
+                t.send(selector, &[loader, name.returned(t, c)?])?
             };
         }
     }
@@ -143,11 +151,72 @@ pub(super) fn define<'w>(
     let range =
         t.span(Some(offset), Some(count), bytes.slots.len(), "ArrayIndexOutOfBoundsException")?;
     t.afford(8 * range.len())?;
-    Ok(t.linker.define_bytes(
-        loader,
-        name.map(|it| replace(&it, b'.', b'/')),
-        bytes_of(bytes)[range].into(),
-    )?)
+    let (name, bytes) = (name.map(|it| replace(&it, b'.', b'/')), &bytes_of(bytes)[range]);
+    t.linker.define_bytes(loader, name.clone(), bytes.into()).map_err(|failure| {
+        let own = failure.linkage_fault().filter(|it| it.needed_by.is_none());
+        match own.and_then(|fault| Some((fault.error, message(t, loader, fault, bytes)?))) {
+            Some((error, message)) => t.error(error.internal_name(), message),
+            None => failure.into(),
+        }
+    })
+}
+
+/// HotSpot's message for the commonest faults of `defineClass`.
+fn message<'w>(t: &Thread<'_, 'w>, loader: Own<'w>, fault: &Fault, bytes: &[u8]) -> Option<String> {
+    let name = || fault.class.as_ref().map(Text::to_string_lossy);
+    let number = |at: usize| Some(u16::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
+    Some(match fault.rule {
+        _ if bytes.len() < 8 || fault.rule == Rule::CLASS_TRUNCATED => {
+            "Truncated class file".into()
+        }
+        Rule::CLASS_MAGIC => {
+            format!(
+                "Incompatible magic value {} in class file {}",
+                u32::from_be_bytes(*bytes.first_chunk()?),
+                name()?
+            )
+        }
+        Rule::DERIVE_WRONG_NAME => {
+            let own = Text::from(ClassFile::read(bytes).ok()?.name()?).to_string_lossy();
+            format!("{} (wrong name: {own})", name()?)
+        }
+        Rule::VERSION_MAJOR if number(6)? > 45 => format!(
+            "{} has been compiled by a more recent version of the Java Runtime (class file version {}.{}), \
+             this version of the Java Runtime only recognizes class file versions up to {}.0",
+            name()?,
+            number(6)?,
+            number(4)?,
+            t.referee.arbiter.release().major()
+        ),
+        Rule::LOAD_DUPLICATE_DEFINITION if !t.referee.before(17) => {
+            let earlier = loader
+                .loaded(fault.class.as_ref()?)
+                .filter(|it| it.loader == loader && !it.is(ABSTRACT))?;
+            let (own, parent) = (title(t.machine, loader)?, title(t.machine, loader.parent?)?);
+            let class = dotted(&earlier.name).to_string_lossy();
+            let parent = if loader.ordinal().is_some() {
+                format!(", parent loader {parent}")
+            } else {
+                String::new()
+            };
+            format!(
+                "loader {own} attempted duplicate class definition for {class}. ({class} is in unnamed module of loader {own}{parent})"
+            )
+        }
+        _ => return None,
+    })
+}
+
+/// How HotSpot's messages name a loader.
+pub(in crate::runtime) fn title<'w>(machine: &Machine<'w>, loader: Own<'w>) -> Option<String> {
+    let Some(object) = loader.ordinal().and(loader.object.get()) else {
+        return Some(format!("'{}'", loader.id));
+    };
+    let name = match object.slot(0).object() {
+        Some(name) => format!("'{}'", lossy(name.units().ok()?)),
+        None => dotted(&object.class.name).to_string_lossy(),
+    };
+    Some(format!("{name} @{:x}", machine.identity_hash(object)))
 }
 
 /// A class file of the class path, if the loader delegates to the application loader.
@@ -177,8 +246,9 @@ fn resource<'w>(
         true => t.machine.process()?.program.class_path.class_file(class).map_err(Stop::because)?,
         false => None,
     };
-    let stream = |bytes: Vec<u8>| {
-        t.make("Resource", &[byte_array(t, &bytes)?.into(), 0.into(), (bytes.len() as i32).into()])
-    };
-    bytes.map(stream).transpose()
+    bytes.map(|bytes| open(t, byte_array(t, &bytes)?)).transpose()
+}
+
+fn open<'w>(t: &Thread<'_, 'w>, bytes: Obj<'w>) -> Exec<'w, Obj<'w>> {
+    t.make("Resource", &[bytes.into(), 0.into(), (bytes.slots.len() as i32).into()])
 }

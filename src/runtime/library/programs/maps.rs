@@ -8,7 +8,7 @@ use super::prelude::*;
 use super::table::{KEY, Kind, Place, Table, VALUE};
 
 /// What a view or an iterator gives for an entry, besides its key or its value.
-const WHOLE: usize = 2;
+pub(super) const WHOLE: usize = 2;
 
 const MAPS: [(&str, Kind); 6] = [
     ("java/util/HashMap < AbstractMap : Cloneable Serializable", Kind::Hashed),
@@ -30,7 +30,7 @@ const SETS: [(&str, Kind); 4] = [
 
 /// A map or a set, and its table. An unmodifiable map has that of the one behind it.
 #[derive(Clone, Copy)]
-struct Map<'w>(Obj<'w>, &'w RefCell<Table<'w>>);
+pub(super) struct Map<'w>(Obj<'w>, pub &'w RefCell<Table<'w>>);
 
 impl<'w> Argument<'w> for Map<'w> {
     fn take(arguments: &mut Arguments<'_, 'w>, t: &mut Thread<'_, 'w>) -> Exec<'w, Self> {
@@ -39,7 +39,7 @@ impl<'w> Argument<'w> for Map<'w> {
 }
 
 impl<'w> Map<'w> {
-    fn of(value: Value<'w>) -> Exec<'w, Map<'w>> {
+    pub fn of(value: Value<'w>) -> Exec<'w, Map<'w>> {
         let object = non_null(value)?;
         let is_view =
             object.payload.get().is_none() && object.class.name.ends_with(b"/UnmodifiableMap");
@@ -55,6 +55,10 @@ impl<'w> Map<'w> {
             .entry
             .inspect(|it| self.1.borrow_mut().access(it))
             .map(|it| it.slot(VALUE)))
+    }
+
+    fn holds(self, t: &mut Thread<'_, 'w>, key: Value<'w>, value: Any<'w>) -> Exec<'w, bool> {
+        t.locate(self.1, key)?.entry.map_or(Ok(false), |it| t.equal(value, it.slot(VALUE)))
     }
 
     /// Gives the key a value, and returns the one that it had.
@@ -154,7 +158,7 @@ impl<'w> Map<'w> {
         }))
     }
 
-    fn iterator(self, t: &Thread<'_, 'w>, part: usize) -> Exec<'w, Obj<'w>> {
+    pub fn iterator(self, t: &Thread<'_, 'w>, part: usize) -> Exec<'w, Obj<'w>> {
         let changes = self.1.borrow().changes;
         t.make(
             "TableIterator",
@@ -216,7 +220,7 @@ fn frozen<'w>(t: &mut Thread<'_, 'w>, pairs: &[Value<'w>]) -> Exec<'w> {
     Ok(t.make("UnmodifiableMap", &[map.0.into()])?.into())
 }
 
-fn pairs<'w>(entries: impl IntoIterator<Item = Obj<'w>>) -> Vec<Value<'w>> {
+pub(super) fn pairs<'w>(entries: impl IntoIterator<Item = Obj<'w>>) -> Vec<Value<'w>> {
     entries.into_iter().flat_map(|it| [it.slot(KEY), it.slot(VALUE)]).collect()
 }
 
@@ -241,7 +245,7 @@ pub(super) fn declare(library: &mut Library) {
             "get(LObject;)LObject; getOrDefault(LObject;LObject;)LObject;" (m: Map, key: Value, other: Value) => m.get(t, key)?.unwrap_or(other);
             "containsKey(LObject;)Z" (m: Map, key: Value) => t.locate(m.1, key)?.entry.is_some();
             "containsValue(LObject;)Z" (m: Map, value: Value) => { let values = t.send("Map.values", &[m.0.into()])?; t.send("Collection.contains", &[values, value])? };
-            "put(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) => m.put(t, key, value)?;
+            "put({LObject;,LEnum;}LObject;)LObject;" (m: Map, key: Value, value: Value) => m.put(t, key, value)?;
             "putAll(LMap;)V" (m: Map, other: Map) => m.put_all(t, other)?;
             "putIfAbsent(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) => match m.get(t, key)?.and_then(Value::object) {
                 None => m.put(t, key, value)?,
@@ -249,6 +253,8 @@ pub(super) fn declare(library: &mut Library) {
             };
             "replace(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) => m.get(t, key)?.map(|_| m.put(t, key, value)).transpose()?;
             "remove(LObject;)LObject;" (m: Map, key: Value) => m.remove(t, key)?;
+            "remove(LObject;LObject;)Z" (m: Map, key: Value, value: Any) => m.holds(t, key, value)? && m.remove(t, key)?.is_some();
+            "replace(LObject;LObject;LObject;)Z" (m: Map, key: Value, old: Any, new: Value) => m.holds(t, key, old)? && m.put(t, key, new)?.is_some();
             "clear()V" (m: Map) => m.1.borrow_mut().clear();
             "computeIfAbsent(LObject;LFunction;)LObject;" (m: Map, key: Value, function: Value) =>
                 m.compute(t, key, |t, old| old.map_or_else(|| t.send("Function.apply", &[function, key]), |it| Ok(it.into())))?;
@@ -273,7 +279,14 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { library.add(ABSTRACT, "java/util/AbstractMap : Map"), t, c;
         PUBLIC => {
-            "toString()LString;" (m: Map) => t.joined(["{", ", ", "}"], m.entries()?.into_iter().map(|it| reference(it.into())))?;
+            "toString()LString;" (m: Map) => {
+                let (own, mut parts) = (t.string("(this Map)")?, Vec::new());
+                for entry in m.entries()? {
+                    let pair = [KEY, VALUE].map(|slot| reference(if entry.slot(slot).object() == Some(m.0) { own } else { entry.slot(slot) }));
+                    parts.push(t.joined(["", "=", ""], pair)?);
+                }
+                [utf16("{"), parts.join(&utf16(", ")[..]), utf16("}")].concat()
+            };
             "hashCode()I" (this: Value) => { let entries = t.send("Map.entrySet", &[this])?; t.hash(reference(entries))? };
             "equals(LObject;)Z" (this: Value, other: Value) => t.is(other, "Map") && {
                 let (ours, theirs) = (t.send("Map.entrySet", &[this])?, t.send("Map.entrySet", &[other])?);
@@ -282,6 +295,7 @@ pub(super) fn declare(library: &mut Library) {
         }
     }
     let mutators = "{put,putIfAbsent,replace}(LObject;LObject;)LObject; remove(LObject;)LObject; putAll(LMap;)V clear()V \
+        remove(LObject;LObject;)Z replace(LObject;LObject;LObject;)Z \
         computeIfAbsent(LObject;LFunction;)LObject; compute{,IfPresent}(LObject;LBiFunction;)LObject; \
         merge(LObject;LObject;LBiFunction;)LObject; replaceAll(LBiFunction;)V";
     methods! { library.add(INTERNAL, "UnmodifiableMap < AbstractMap").slots("backing").method(PUBLIC, mutators, refuse), t, c;
@@ -299,7 +313,6 @@ pub(super) fn declare(library: &mut Library) {
     }
     library.add(INTERFACE, "java/util/concurrent/ConcurrentMap : Map");
     declare_sorted(library);
-    declare_entries(library);
     let constructors = "<init>({,I,IF,IFZ,LComparator;,LClass;,LMap;,LSortedMap;,LEnumMap;,LCollection;,LSortedSet;})V";
     for (header, _) in MAPS {
         library.add(0, header).method(PUBLIC, constructors, construct);
@@ -327,6 +340,12 @@ pub(super) fn declare(library: &mut Library) {
             "of(LEnum;{,LEnum;,LEnum;LEnum;,LEnum;LEnum;LEnum;,LEnum;LEnum;LEnum;LEnum;})LEnumSet;" () => enum_set(t, c.arguments.into())?;
             "of(LEnum;[LEnum;)LEnumSet;" (first: Value, rest: Vec<Value>) => enum_set(t, [vec![first], rest].concat())?;
             "copyOf({LCollection;,LEnumSet;})LEnumSet;" (values: Obj) => { let values = t.elements(values)?; enum_set(t, values)? };
+            "complementOf(LEnumSet;)LEnumSet;" (other: Obj) => {
+                let class = t.elements(other)?.first().and_then(|it| super::objects::enum_class(it.object()?));
+                let all = enum_constants(t, class.ok_or_else(|| c.unsupported("for an empty set"))?)?;
+                let set = enum_set(t, components(non_null(all.into())?))?;
+                t.send("Collection.removeAll", &[set.into(), other.into()]).map(|_| set)?
+            };
             "range(LEnum;LEnum;)LEnumSet;" (from: Obj, to: Obj) => {
                 let all = components(non_null(super::objects::enum_class(from).map_or(Ok(None), |it| enum_constants(t, it))?.into())?);
                 let range = t.range(from.slot(ORDINAL).get(), to.slot(ORDINAL).get(), all.len().saturating_sub(1), "IllegalArgumentException")?;
@@ -360,99 +379,12 @@ fn declare_sorted(library: &mut Library) {
     }
 }
 
-fn unchanged<'w>(t: &Thread<'_, 'w>, map: Map<'w>, changes: i32) -> Exec<'w, ()> {
+pub(super) fn unchanged<'w>(t: &Thread<'_, 'w>, map: Map<'w>, changes: i32) -> Exec<'w, ()> {
     match map.1.borrow() {
         table if table.changes == changes => Ok(()),
         table if table.kind == Kind::Concurrent => {
             Err(Stop::unsupported("iterating over a ConcurrentHashMap that changes").into())
         }
         _ => Err(t.bare("ConcurrentModificationException")),
-    }
-}
-
-fn declare_entries(library: &mut Library) {
-    methods! { library.add(INTERFACE, "java/util/Map$Entry").abstracts("get{Key,Value}()LObject; setValue(LObject;)LObject;"), t, c;
-        PUBLIC | STATIC => {
-            "comparingBy{Key,Value}({,LComparator;})LComparator;" (by: Value) => t.make("EntryOrder", &[c.is("comparingByKey").into(), by])?;
-        }
-    }
-    methods! { library.add(INTERNAL, "EntryOrder : Comparator").slots("isByKey order"), t, c;
-        PUBLIC => {
-            "compare(LObject;LObject;)I" (this: Obj, one: Value, other: Value) => {
-                let getter = if this.slot(0).get() { "Map$Entry.getKey" } else { "Map$Entry.getValue" };
-                let (one, other) = (t.send(getter, &[one])?, t.send(getter, &[other])?);
-                t.compare(this.slot(1), one, other)?
-            };
-        }
-    }
-    for (flags, header) in [
-        (INTERNAL, "Node : Map$Entry"),
-        (0, "java/util/AbstractMap$SimpleEntry : Map$Entry Serializable"),
-    ] {
-        methods! { library.add(flags, header).slots("key value hash"), t, c;
-            PUBLIC => {
-                "<init>(LObject;LObject;)V" () => crate::runtime::library::assign::<KEY>(t, c)?;
-                "getKey()LObject;" (this: Obj) => this.slot(KEY);
-                "getValue()LObject;" (this: Obj) => this.slot(VALUE);
-                "setValue(LObject;)LObject;" (this: Obj, value: Value) => this.slots[VALUE].replace(value);
-                "toString()LString;" (this: Obj) => t.joined(["", "=", ""], pairs([this]).into_iter().map(reference))?;
-                "hashCode()I" (this: Obj) => t.hash(reference(this.slot(KEY)))? ^ t.hash(reference(this.slot(VALUE)))?;
-                "equals(LObject;)Z" (this: Obj, other: Value) => t.is(other, "Map$Entry") && {
-                    let (key, value) = (t.send("Map$Entry.getKey", &[other])?, t.send("Map$Entry.getValue", &[other])?);
-                    t.equal(reference(this.slot(KEY)), key)? && t.equal(reference(this.slot(VALUE)), value)?
-                };
-            }
-        }
-    }
-    library.add(INTERNAL, "FrozenEntry < Node").method(
-        PUBLIC,
-        "setValue(LObject;)LObject;",
-        |t, _| Err(t.unworded("UnsupportedOperationException")),
-    );
-
-    for header in ["TableSet < AbstractSet", "TableValues < AbstractCollection"] {
-        methods! { library.add(INTERNAL, header).slots("map part"), t, c;
-            PUBLIC => {
-                "size()I" (this: Obj) => Map::of(this.slot(0))?.1.borrow().size;
-                "iterator()LIterator;" (this: Obj) => Map::of(this.slot(0))?.iterator(t, this.slot(1).get::<i32>() as usize)?;
-            }
-        }
-    }
-    methods! { library.open("TableSet"), t, c;
-        PUBLIC => {
-            "contains(LObject;)Z" (this: Obj, wanted: Value) => {
-                let is_key = this.slot(1).get::<i32>() as usize == KEY;
-                (is_key || t.is(wanted, "Map$Entry")) && {
-                    let key = if is_key { wanted } else { t.send("Map$Entry.getKey", &[wanted])? };
-                    let entry = t.locate(Map::of(this.slot(0))?.1, key)?.entry;
-                    entry.is_some() && (is_key || t.equal(reference(entry.into()), wanted)?)
-                }
-            };
-        }
-    }
-    methods! { library.add(INTERNAL, "TableIterator : Iterator").slots("map part next last expected"), t, c;
-        PUBLIC => {
-            "hasNext()Z" (this: Obj) => {
-                let (table, next) = (Map::of(this.slot(0))?.1.borrow(), this.slot(2).get::<i32>());
-                // After the last entry nothing more comes, whatever has been done to the table.
-                next >= 0 && (table.size > 0 || table.changes != this.slot(4).get::<i32>())
-            };
-            "next()LObject;" (this: Obj) => {
-                let (map, next) = (Map::of(this.slot(0))?, this.slot(2).get::<i32>());
-                unchanged(t, map, this.slot(4).get())?;
-                let entry = map.1.borrow_mut().ordered()?.get(next as usize).copied().ok_or_else(|| t.bare("NoSuchElementException"))?;
-                this.set(2, (if next as usize + 1 == map.1.borrow().size { -1 } else { next + 1 }).into());
-                this.set(3, entry.into());
-                match this.slot(1).get::<i32>() as usize { WHOLE => entry.into(), part => entry.slot(part) }
-            };
-            "remove()V" (this: Obj) => {
-                let (map, entry) = (Map::of(this.slot(0))?, this.slot(3).object().ok_or_else(|| t.bare("IllegalStateException"))?);
-                unchanged(t, map, this.slot(4).get())?;
-                map.1.borrow_mut().remove(entry);
-                this.set(2, (this.slot(2).get::<i32>() - 1).into());
-                this.set(3, Value::NULL);
-                this.set(4, map.1.borrow().changes.into())
-            };
-        }
     }
 }

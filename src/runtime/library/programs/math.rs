@@ -52,6 +52,8 @@ pub(super) fn declare(library: &mut Library) {
             "toIntExact(J)I" (x: i64) => exact(t, c, Some(x))?;
             "floorDiv({I,J}%)% floorDiv(JI)J" (x: Any, y: Any) => whole(c, floor_divide(t, x.whole(), y.whole())?.0);
             "floorMod({I,J}%)% floorMod(JI)I" (x: Any, y: Any) => whole(c, floor_divide(t, x.whole(), y.whole())?.1);
+            "clamp(DDD)D" (x: f64, low: f64, high: f64) => if low < high { x.clamp(low, high) } else { return Err(c.unsupported("for an empty range")) };
+            "absExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_abs()).map_err(|_| t.unworded("ArithmeticException"))?;
             "ceilDiv({I,J}%)%" (x: Any, y: Any) => {
                 let (quotient, rest) = floor_divide(t, x.whole(), y.whole())?;
                 whole(c, quotient + i64::from(rest != 0))

@@ -1,5 +1,6 @@
 //! Field, Method, Constructor and RecordComponent, and the methods of Class that find them.
 
+use super::access::{ILLEGAL, assign, check_access, invoke, may_access, prepare};
 use super::classes::{keywords, name, own};
 use super::objects::is_enum;
 use super::prelude::*;
@@ -8,14 +9,11 @@ use crate::classfile::layout::Kind as Attribute;
 use crate::rules::Rule;
 use crate::runtime::class::Kind;
 use crate::runtime::exec::{signature, type_name};
-use crate::runtime::failure::Failure;
-use crate::runtime::library::reflect::caller;
-use crate::runtime::library::{dotted, in_platform};
-use crate::runtime::link::{MethodType, Resolved};
+use crate::runtime::library::{self, dotted};
+use crate::runtime::link::MethodType;
 
 /// The slot that `setAccessible` sets.
 pub(super) const ACCESSIBLE: usize = 0;
-const ILLEGAL: &str = "IllegalArgumentException";
 
 pub(super) fn declare(library: &mut Library) {
     methods! { library.open("Class"), t, c;
@@ -46,10 +44,10 @@ pub(super) fn declare(library: &mut Library) {
             "isAccessible()Z" (this: Obj) => this.slot(ACCESSIBLE).get::<bool>();
             "canAccess(LObject;)Z" (this: Obj) => may_access(t, this)?;
             "getName()LString;" (member: Member) => t.machine.intern(&member_name(member), None)?;
-            "getDeclaringClass()LClass;" (member: Member) => member.class;
-            "getModifiers()I" (member: Member) => member.flags;
+            "getDeclaringClass()LClass;" (member: Member) => own(c, member.class)?;
+            "getModifiers()I" (member: Member) => { own(c, member.class)?; member.flags };
             "isSynthetic()Z" (member: Member) => member.is(SYNTHETIC);
-            "toString()LString;" (member: Member) => member_text(member);
+            "toString()LString;" (member: Member) => member_text(declared(c, member)?);
             "equals(LObject;)Z" (member: Member, other: Option<Obj>) => other.filter(|it| it.class == c.reference(0).map_or(it.class, |it| it.class))
                 .and_then(|it| it.member().ok()).is_some_and(|it| it.class == member.class && it.index == member.index);
             "hashCode()I" (member: Member) => {
@@ -69,15 +67,7 @@ pub(super) fn declare(library: &mut Library) {
                 t.passed(value, types(t, field)?.result, types(t, c.method)?.result)?
             };
             "set(LObject;LObject;)V setBoolean(LObject;Z)V setByte(LObject;B)V setChar(LObject;C)V setShort(LObject;S)V \
-             setInt(LObject;I)V setLong(LObject;J)V setFloat(LObject;F)V setDouble(LObject;D)V" (this: Obj, object: Value, value: Any) => {
-                let (field, mut operands) = prepare(t, this, object)?;
-                let is_fixed = field.is(STATIC) || !this.slot(ACCESSIBLE).get::<bool>() || field.class.attribute(Attribute::Record).is_some();
-                if field.is(FINAL) && is_fixed {
-                    return Err(t.unworded("IllegalAccessException"));
-                }
-                operands.push(t.passed(value.0, t.linker.resolve_type(c.method.class, value.1)?, types(t, field)?.result)?);
-                t.access_field(if field.is(STATIC) { Op::Putstatic } else { Op::Putfield }, field, &operands)?
-            };
+             setInt(LObject;I)V setLong(LObject;J)V setFloat(LObject;F)V setDouble(LObject;D)V" (this: Obj, object: Value, value: Any) => assign(t, c, this, object, value)?;
         }
     }
     methods! { library.add(ABSTRACT, "reflect/Executable < AccessibleObject : Member"), t, c;
@@ -91,7 +81,7 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { library.add(FINAL, "reflect/Method < Executable"), t, c;
         PUBLIC => {
-            "getReturnType()LClass;" (method: Member) => t.linker.resolve_unchecked(method.class, descriptor::parameters(method.descriptor).result())?;
+            "getReturnType()LClass;" (method: Member) => t.linker.load_type(method.class.loader, descriptor::parameters(method.descriptor).result())?;
             "isBridge()Z" (method: Member) => method.is(BRIDGE);
             "isDefault()Z" (method: Member) => is_default(method);
         }
@@ -131,23 +121,14 @@ pub(super) fn declare(library: &mut Library) {
     }
 }
 
-impl<'w> Thread<'_, 'w> {
-    /// Converts a value as reflection does, where a misfit is an illegal argument.
-    pub(super) fn passed(
-        &self,
-        value: Value<'w>,
-        from: &'w Class<'w>,
-        to: &'w Class<'w>,
-    ) -> Exec<'w> {
-        match self.converts(from, to)?.then(|| self.convert(value, from, to)) {
-            Some(result @ (Ok(_) | Err(Abrupt::Failed(Failure::Stop(_))))) => result,
-            _ => Err(self.unworded(ILLEGAL)),
-        }
-    }
-}
-
 pub(super) fn classes<'w>(mirrors: &[Value<'w>]) -> Exec<'w, Vec<&'w Class<'w>>> {
     mirrors.iter().map(|&it| Ok(*non_null(it)?.represented()?)).collect()
+}
+
+/// A member that is declared in a class file. The core library's flags need not be the real ones.
+fn declared<'w>(c: &Call<'_, 'w>, member: Member<'w>) -> Exec<'w, Member<'w>> {
+    let is_certain = member.class.is_derived() || member.is_constructor();
+    is_certain.then_some(member).ok_or_else(|| c.unsupported(format_args!("for {member}")))
 }
 
 fn is_field(member: Member) -> bool {
@@ -160,7 +141,7 @@ fn is_default(method: Member) -> bool {
 
 /// The types in a member's descriptor. A field's is the result.
 pub(super) fn types<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, MethodType<'w>> {
-    let resolve = |descriptor| t.linker.resolve_unchecked(member.class, descriptor);
+    let resolve = |descriptor| t.linker.load_type(member.class.loader, descriptor);
     if is_field(member) {
         return Ok(MethodType { parameters: Vec::new(), result: resolve(member.descriptor)? });
     }
@@ -217,9 +198,14 @@ fn candidates<'w>(
     }
     // A JVM makes an object for each of them, and so loads the classes that they mention.
     for member in &found {
-        for name in
-            crate::runtime::link::constrained_names(member.descriptor).filter(|it| !in_platform(it))
-        {
+        let each = descriptor::parameters(member.descriptor);
+        let types = match is_field(*member) {
+            true => vec![member.descriptor],
+            false => each.clone().chain([each.result()]).collect(),
+        };
+        let thrown = if is_field(*member) { Vec::new() } else { thrown(*member) };
+        let names = types.into_iter().filter_map(descriptor::mentioned).chain(thrown);
+        for name in names.filter(|it| library::find(it, t.referee).is_ok()) {
             t.linker.load(member.class.loader, name)?;
         }
     }
@@ -288,7 +274,7 @@ fn member_name(member: Member) -> Text {
 }
 
 /// The names in a method's Exceptions attribute (4.7.5).
-fn thrown<'w>(method: Member<'w>) -> Vec<&'w [u8]> {
+pub(super) fn thrown<'w>(method: Member<'w>) -> Vec<&'w [u8]> {
     let names = || {
         let file = method.class.file().ok()?;
         let mut table = file
@@ -320,99 +306,4 @@ fn member_text(member: Member) -> String {
         thrown(member).into_iter().map(|it| dotted(it).to_string_lossy()).collect();
     words.extend((!thrown.is_empty()).then(|| format!("throws {}", thrown.join(","))));
     words.join(" ")
-}
-
-fn may_access<'w>(t: &Thread<'_, 'w>, reflected: Obj<'w>) -> Exec<'w, bool> {
-    if reflected.slot(ACCESSIBLE).get() {
-        return Ok(true);
-    }
-    let (member, from) = (*reflected.member()?, caller(t)?);
-    let access = t.linker.check_class_access(from, member.class);
-    match access.and_then(|()| t.linker.check_member_access(from, member.class, member)) {
-        Err(Failure::Stop(stop)) => Err(stop.into()),
-        access => Ok(access.is_ok()
-            && !(member.is_constructor()
-                && member.is(PROTECTED)
-                && !member.class.shares_package_with(from))),
-    }
-}
-
-fn check_access<'w>(t: &Thread<'_, 'w>, reflected: Obj<'w>) -> Exec<'w, ()> {
-    if may_access(t, reflected)? {
-        return Ok(());
-    }
-    let member = reflected.member()?;
-    let (from, class, modifiers) =
-        (name(caller(t)?)?, name(member.class)?, keywords(member.flags).join(" "));
-    let (subject, verb) =
-        if t.referee.before(9) { ("Class", "can not") } else { ("class", "cannot") };
-    let what = match member.is(ACCESS) || t.referee.before(22) {
-        true => format!("modifiers \"{modifiers}\""),
-        false if modifiers.is_empty() => "package access".into(),
-        false => format!("package access and modifiers \"{modifiers}\""),
-    };
-    Err(t.error(
-        "IllegalAccessException",
-        format_args!("{subject} {from} {verb} access a member of class {class} with {what}"),
-    ))
-}
-
-/// Checks a use of a field or method, and gives its receiver, unless it is static.
-fn prepare<'w>(
-    t: &mut Thread<'_, 'w>,
-    reflected: Obj<'w>,
-    object: Value<'w>,
-) -> Exec<'w, (Member<'w>, Vec<Value<'w>>)> {
-    let member = *reflected.member()?;
-    check_access(t, reflected)?;
-    if member.is(STATIC) {
-        return t.initialize(member.class, Rule::INIT_ON_REFLECTION).map(|()| (member, Vec::new()));
-    }
-    match non_null(object)?.class.is_subtype_of(member.class) {
-        true => Ok((member, vec![object])),
-        false => Err(t.unworded(ILLEGAL)),
-    }
-}
-
-fn invoke<'w>(
-    t: &mut Thread<'_, 'w>,
-    method: Member<'w>,
-    mut operands: Vec<Value<'w>>,
-    arguments: &[Value<'w>],
-) -> Exec<'w> {
-    let (parameters, object) = (types(t, method)?.parameters, t.class("Object")?);
-    if parameters.len() != arguments.len() {
-        let counts = format!(": {} expected: {}", arguments.len(), parameters.len());
-        return Err(t.error(
-            ILLEGAL,
-            format_args!(
-                "wrong number of arguments{}",
-                if t.referee.before(18) { "" } else { &counts }
-            ),
-        ));
-    }
-    for (&argument, parameter) in arguments.iter().zip(parameters) {
-        let value = match t.passed(argument, object, parameter) {
-            Err(Abrupt::Thrown(_)) if argument.object().is_some() => {
-                return Err(t.error(ILLEGAL, "argument type mismatch"));
-            }
-            value => value?,
-        };
-        operands.extend([value, Value::Unset].into_iter().take(parameter.slots()));
-    }
-    let (class, receiver) =
-        (method.class, operands.first().and_then(|it| it.object()).map(|it| it.class));
-    let selected = match method.is_virtual() {
-        true => t.linker.select(
-            Op::Invokevirtual,
-            class,
-            Resolved { named: class, member: method },
-            receiver,
-        ),
-        false => Ok(method),
-    };
-    selected.map_err(Abrupt::from).and_then(|it| t.call(it, &operands)).or_else(|abrupt| {
-        let cause = t.machine.exception(abrupt)?;
-        Err(t.caused(t.bare("InvocationTargetException"), cause))
-    })
 }

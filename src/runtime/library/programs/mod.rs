@@ -16,6 +16,7 @@ macro_rules! methods {
     }};
 }
 
+mod access;
 mod arrays;
 mod atomics;
 mod bootstraps;
@@ -23,12 +24,15 @@ mod builders;
 mod characters;
 mod classes;
 mod collections;
+mod entries;
 mod format;
 mod functions;
+mod generics;
 mod handles;
 mod input;
 mod lists;
 mod loaders;
+mod lookups;
 mod maps;
 mod math;
 mod members;
@@ -45,11 +49,14 @@ mod threads;
 mod throwables;
 mod utilities;
 mod values;
+mod views;
 
+pub(super) use access::inaccessible;
 pub(in crate::runtime) use bootstraps::call_lambda;
 pub(in crate::runtime) use classes::has_real_name;
 pub(in crate::runtime) use handles::type_string;
 pub(super) use loaders::built_in_loader_class;
+pub(in crate::runtime) use loaders::title as loader_title;
 pub(in crate::runtime) use references::{PHANTOM_REFERENCE, REFERENT, WEAK_REFERENCE};
 pub(in crate::runtime) use table::Table;
 pub(in crate::runtime) use threads::{main_thread, report_uncaught};
@@ -89,8 +96,10 @@ pub(super) fn declare(library: &mut super::Library) {
         input::declare,
         classes::declare,
         members::declare,
+        generics::declare,
         loaders::declare,
         handles::declare,
+        lookups::declare,
         bootstraps::declare,
         threads::declare,
         atomics::declare,
@@ -99,7 +108,9 @@ pub(super) fn declare(library: &mut super::Library) {
         arrays::declare,
         collections::declare,
         lists::declare,
+        views::declare,
         maps::declare,
+        entries::declare,
         utilities::declare,
     ] {
         declare(library);

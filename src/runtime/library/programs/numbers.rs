@@ -31,7 +31,8 @@ const PARSING: [(u16, &str, Body); 2] = [
         t.boxed(parse(t, c, c.reference(0), None)?, primitive(c))
     }),
     (PUBLIC, "<init>(LString;)V", |t, c| {
-        c.object(0)?.set(0, parse(t, c, c.reference(1), None)?).returned(t, c)
+        c.object(0)?.set(0, parse(t, c, c.reference(1), None)?);
+        Ok(Value::Unset)
     }),
 ];
 
@@ -56,6 +57,9 @@ pub(super) fn declare(library: &mut Library) {
             class.method(PUBLIC | STATIC, &format!("{parser}(LString;{radix}){of}"), |t, c| {
                 parse(t, c, c.reference(0), c.arguments.get(1).map(|it| it.get()))
             });
+        }
+        if "BSIJ".contains(of) {
+            class.method(PUBLIC | STATIC, &format!("decode(LString;)L{};", boxed.class), decode);
         }
         if "IJFD".contains(of) {
             class.method(
@@ -86,7 +90,14 @@ pub(super) fn declare(library: &mut Library) {
         }
     }
     methods! { library.open("Integer"), t, c;
-        PUBLIC | STATIC => { "toUnsignedLong(I)J" (value: Any) => unsigned(value) as i64; }
+        PUBLIC | STATIC => {
+            "toUnsignedLong(I)J" (value: Any) => unsigned(value) as i64;
+            "{divide,remainder}Unsigned(II)I" (x: i32, y: i32) => {
+                let operation = if c.is("divideUnsigned") { u32::checked_div } else { u32::checked_rem };
+                operation(x as u32, y as u32).ok_or_else(|| t.error("ArithmeticException", "/ by zero"))?
+            };
+            "parseUnsignedInt(LString;)I" (text: String) => text.parse::<u32>().map_err(|_| t.unworded("NumberFormatException"))?;
+        }
     }
     for (class, signatures) in [
         ("Byte", "toUnsignedInt(B)I toUnsignedLong(B)J"),
@@ -99,8 +110,9 @@ pub(super) fn declare(library: &mut Library) {
     library
         .open("Float")
         .method(PUBLIC | STATIC, "floatToRawIntBits(F)I", |_, c| Ok(c.get::<i32>(0).into()));
-    library.open("Float").method(PUBLIC, "<init>(D)V", |t, c| {
-        c.object(0)?.set(0, (c.get::<f64>(1) as f32).into()).returned(t, c)
+    library.open("Float").method(PUBLIC, "<init>(D)V", |_, c| {
+        c.object(0)?.set(0, (c.get::<f64>(1) as f32).into());
+        Ok(Value::Unset)
     });
     library.open("Double").method(PUBLIC | STATIC, "doubleToRawLongBits(D)J", |_, c| Ok(c.get(0)));
     methods! { library.open("Boolean").fields(CONSTANT, "TRUE FALSE", "LBoolean;"), t, c;
@@ -202,7 +214,7 @@ fn with_bits<'w>(c: &Call<'_, 'w>, change: impl Fn(u64, u32) -> u64) -> Exec<'w>
 }
 
 /// The smaller types give the difference.
-fn compare<'w>(one: Any<'w>, another: Value<'w>) -> Value<'w> {
+pub(super) fn compare<'w>(one: Any<'w>, another: Value<'w>) -> Value<'w> {
     match one.1 {
         b"B" | b"S" | b"C" => (one.whole() - another.get::<i64>()).into(),
         _ => (order(one, another) as i32).into(),
@@ -274,6 +286,20 @@ fn parse<'w>(
             Err(t.error(WRONG, format_args!("For input string: \"{text}\" under radix {radix}")))
         }
     }
+}
+
+/// Reads a number whose prefix gives its radix.
+fn decode<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
+    let text = lossy(c.object(0)?.units()?);
+    let (sign, rest) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+    let prefixes = [("0x", 16), ("0X", 16), ("#", 16), ("0", 8)].into_iter();
+    let mut readings =
+        prefixes.filter_map(|(prefix, radix)| Some((rest.strip_prefix(prefix)?, radix)));
+    let (digits, radix) = readings.find(|it| !it.0.is_empty()).unwrap_or((rest, 10));
+    if digits.is_empty() || digits.starts_with(['+', '-']) {
+        return Err(t.unworded("NumberFormatException"));
+    }
+    t.boxed(parse(t, c, t.string(&[sign, digits].concat())?.object(), Some(radix))?, primitive(c))
 }
 
 /// The magnitude of a finite number, as digits of which the first stands before the point.

@@ -8,9 +8,9 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.open("Object"), t, c;
         PUBLIC => {
             "<init>()V" (this: Obj) => watch_finalizer(t, this)?;
-            "hashCode()I" (this: Obj) => t.machine.identity_hash(this);
             "toString()LString;" (this: Obj) => format!("{}@{:x}", name(this.class)?, t.hash(reference(this.into()))?);
         }
+        PUBLIC | NATIVE => { "hashCode()I" (this: Obj) => t.machine.identity_hash(this); }
         PUBLIC | FINAL => {
             "wait({,J,JI})V" (this: Obj, millis: Option<i64>) => t.wait_on(this, super::threads::timeout(t, millis)?)?;
         }

@@ -49,6 +49,21 @@ pub(super) fn declare(library: &mut Library) {
         "out",
         "LOutputStream;",
     );
+    methods! { library.add(0, "java/io/DataOutputStream < FilterOutputStream"), t, c;
+        PUBLIC => {
+            "<init>(LOutputStream;)V" (this: Obj, target: Value) => this.set(TARGET, target);
+            "{write,writeByte}(I)V writeBoolean(Z)V" (this: Obj, value: i32) => emit(t, this, &[value as u8])?;
+            "{writeShort,writeChar}(I)V" (this: Obj, value: u16) => emit(t, this, &value.to_be_bytes())?;
+            "writeInt(I)V" (this: Obj, value: i32) => emit(t, this, &value.to_be_bytes())?;
+            "writeLong(J)V writeDouble(D)V" (this: Obj, bits: i64) => emit(t, this, &bits.to_be_bytes())?;
+            "writeUTF(LString;)V" (this: Obj, text: Text) => {
+                let length = u16::try_from(text.len()).map_err(|_| c.unsupported("for so long a text"))?;
+                emit(t, this, &[&length.to_be_bytes(), &*text].concat())?
+            };
+            "flush()V" (this: Obj) => forward(t, this, "Flushable.flush")?;
+            "close()V" (this: Obj) => forward(t, this, "Closeable.close")?;
+        }
+    }
     methods! { library.add(0, "java/io/PrintStream < FilterOutputStream : Appendable"), t, c;
         PUBLIC => {
             "<init>(LOutputStream;{,Z})V" (this: Obj, target: Obj) => this.set(TARGET, target.into());

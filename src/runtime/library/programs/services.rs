@@ -171,6 +171,15 @@ impl<'w> Thread<'_, 'w> {
         if value.1 == b"[C" {
             return self.chars(non_null(value.0)?);
         }
+        if value.1 == b"Ljava/lang/CharSequence;"
+            && value.0.object().is_some_and(|it| it.class.is_derived())
+        {
+            let length: i32 = self.send("CharSequence.length", &[value.0])?.get();
+            let unit = |at: i32| {
+                Ok(self.send("CharSequence.charAt", &[value.0, at.into()])?.get::<i32>() as u16)
+            };
+            return (0..length).map(unit).collect();
+        }
         let mut text = Vec::new();
         self.append(&mut text, value).map(|()| text)
     }

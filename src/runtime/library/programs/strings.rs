@@ -48,9 +48,11 @@ pub(super) fn declare(library: &mut Library) {
             "contentEquals({LCharSequence;,LStringBuffer;})Z" (s: Str, other: Chars) => s == other.0;
             "equalsIgnoreCase(LString;)Z" (s: Str, other: Option<Str>) => other.is_some_and(|it| folded(s) == folded(it));
             "compareToIgnoreCase(LString;)I" (s: Str, other: Str) => difference(&folded(s), &folded(other));
-            "regionMatches(ILString;II)Z" (s: Str, at: i32, other: Str, from: i32, count: i32) => {
+            "regionMatches({,Z}ILString;II)Z" (s: Str) => {
+                let first = c.arguments.len() - 4;
+                let (at, other, from, count) = (c.get::<i32>(first), c.object(first + 1)?.units()?, c.get(first + 2), c.get::<i32>(first + 3));
                 let [ours, theirs] = [(s, at), (other, from)].map(|(it, at)| it.get(at as usize..)?.get(..count.max(0) as usize));
-                ours.is_some() && ours == theirs
+                ours.is_some() && (ours == theirs || first == 2 && c.get(1) && ours.map(folded) == theirs.map(folded))
             };
             "toUpperCase({,LLocale;})LString;" (s: Str) => changed(t, c, &recased(s, str::to_uppercase))?;
             "toLowerCase({,LLocale;})LString;" (s: Str) => changed(t, c, &recased(s, str::to_lowercase))?;
@@ -65,6 +67,13 @@ pub(super) fn declare(library: &mut Library) {
                 changed(t, c, &replaced(s, &old.0, &new.0))?
             };
             "repeat(I)LString;" (s: Str, count: i32) => changed(t, c, &repeated(t, s, count)?)?;
+            "indent(I)LString;" (text: String, count: i32) => match usize::try_from(count) {
+                Ok(count) if !text.contains('\r') => {
+                    t.afford(count.saturating_mul(text.lines().count()))?;
+                    text.lines().map(|line| " ".repeat(count) + line + "\n").collect::<String>()
+                }
+                _ => return Err(c.unsupported("for a negative count or a carriage return")),
+            };
             "formatted([LObject;)LString;" (s: Str, values: Value) => format(t, s, values)?;
             "transform(LFunction;)LObject;" (this: Value, function: Value) => t.send("Function.apply", &[function, this])?;
         }
@@ -167,17 +176,30 @@ pub(super) fn changed<'w>(t: &Thread<'_, 'w>, c: &Call<'_, 'w>, units: &[u16]) -
     }
 }
 
-fn bounds<'w>(t: &Thread<'_, 'w>, from: i32, to: i32, length: usize) -> Exec<'w, Range<usize>> {
-    if 0 <= from && from <= to && to as usize <= length || t.referee.before(17) {
-        return t.range(from, to, length, OUT_OF_BOUNDS);
+pub(super) fn bounds<'w>(
+    t: &Thread<'_, 'w>,
+    from: i32,
+    to: i32,
+    length: usize,
+) -> Exec<'w, Range<usize>> {
+    if 0 <= from && from <= to && to as usize <= length {
+        return Ok(from as usize..to as usize);
     }
-    Err(match t.referee.before(18) {
-        true => t.error(OUT_OF_BOUNDS, format_args!("begin {from}, end {to}, length {length}")),
-        false => t.error(
-            OUT_OF_BOUNDS,
-            format_args!("Range [{from}, {to}) out of bounds for length {length}"),
-        ),
-    })
+    let culprit = if from < 0 {
+        from
+    } else if to as usize > length {
+        to
+    } else {
+        to.wrapping_sub(from)
+    };
+    Err(t.error(
+        OUT_OF_BOUNDS,
+        match t.referee.arbiter.release().0 {
+            ..9 => format!("String index out of range: {culprit}"),
+            9..18 => format!("begin {from}, end {to}, length {length}"),
+            _ => format!("Range [{from}, {to}) out of bounds for length {length}"),
+        },
+    ))
 }
 
 /// A code point or a String to search for.

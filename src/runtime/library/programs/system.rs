@@ -55,13 +55,14 @@ pub(super) fn declare(library: &mut Library) {
             };
         }
     }
-    methods! { library.add(0, "Runtime"), t, c;
+    methods! { library.add(FINAL, "Runtime"), t, c;
         PUBLIC | STATIC => {
             "getRuntime()LRuntime;" () => t.static_value("System", RUNTIME)?;
         }
         PUBLIC => {
             "gc()V" () => collect(t)?;
             "runFinalization()V" () => ();
+            "availableProcessors()I" () => 1;
             "exit(I)V" (_: Obj, status: i32) => t.exit(status)?;
             "halt(I)V" (_: Obj, status: i32) => { t.machine.process()?.hooks.take(); t.exit(status)? };
             "addShutdownHook(LThread;)V" (_: Obj, hook: Obj) => t.machine.process()?.hooks.borrow_mut().push(hook);

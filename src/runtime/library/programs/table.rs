@@ -219,6 +219,7 @@ impl<'w> Thread<'_, 'w> {
         }
         if table.buckets.is_empty() {
             table.grow();
+            self.machine.occupy(2 * table.buckets.len())?;
         }
         let count = table.buckets.len();
         let own = &mut table.buckets[bucket(place.hash, count)];

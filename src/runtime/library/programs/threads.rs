@@ -53,13 +53,14 @@ pub(super) fn declare(library: &mut Library) {
             "interrupt()V" (task: Own) => { task.interrupted.set(true); t.machine.signal()? };
             "isInterrupted()Z" (task: Own) => task.interrupted.get();
             "{getId,threadId}()J" (this: Obj) => this.slot(ID);
-            "getState()LThread$State;" (task: Own) => { t.give_way()?; t.static_value("Thread$State", state(task))? };
+            "getState()LThread$State;" (task: Own) => t.static_value("Thread$State", state(task))?;
             "getContextClassLoader()LClassLoader;" (this: Obj) => match this.slot(CONTEXT) {
                 Value::Unset => loader_object(t, t.linker.loader(LoaderId::APP)?)?,
                 loader => loader,
             };
             "setContextClassLoader(LClassLoader;)V" (this: Obj, loader: Value) => this.set(CONTEXT, loader);
             "setUncaughtExceptionHandler(LThread$UncaughtExceptionHandler;)V" (this: Obj, handler: Value) => this.set(HANDLER, handler);
+            "getUncaughtExceptionHandler()LThread$UncaughtExceptionHandler;" (this: Obj) => this.slot(HANDLER).object().ok_or_else(|| c.unsupported("for a thread group"))?;
             "getStackTrace()[LStackTraceElement;" (this: Obj) => match t.machine.process()?.current.get() == Some(this) {
                 true => {
                     let own = t.make("StackTraceElement", &[t.string("java.lang.Thread")?, t.string("getStackTrace")?, t.string("Thread.java")?, (-1).into()]);

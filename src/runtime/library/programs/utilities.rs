@@ -1,5 +1,7 @@
 //! Collections and PriorityQueue.
 
+use std::cell::RefCell;
+
 use super::arrays::search;
 use super::collections::add_all;
 use super::lists::{Seq, frozen};
@@ -7,7 +9,7 @@ use super::maps::new_map;
 use super::prelude::*;
 
 pub(super) fn declare(library: &mut Library) {
-    methods! { library.add(0, "java/util/Collections"), t, c;
+    methods! { library.add(FINAL, "java/util/Collections"), t, c;
         PUBLIC | STATIC => {
             "sort(LList;{,LComparator;})V" (list: Value, by: Value) => t.send("List.sort", &[list, by])?;
             "reverse(LList;)V" (s: Seq) => { let values = t.elements(s.0)?; s.assign(t, values.into_iter().rev().collect())? };
@@ -16,7 +18,17 @@ pub(super) fn declare(library: &mut Library) {
                 let other = t.send("Random.nextInt(I", &[random, (last + 1).into()])?.get();
                 swap(t, s, last, other)?
             };
-            "fill(LList;LObject;)V" (s: Seq, value: Value) => { let size = s.size(t)?; s.assign(t, vec![value; size.max(0) as usize])? };
+            "fill(LList;LObject;)V" (s: Seq, value: Value) => for at in 0..s.size(t)? { s.set(t, at, value)?; };
+            "shuffle(LList;)V" (s: Seq) => for last in (1..s.size(t)?).rev() {
+                let other = t.machine.process()?.random.borrow_mut().i32(0..=last);
+                swap(t, s, last, other)?
+            };
+            "rotate(LList;I)V" (s: Seq, distance: i32) => {
+                let mut values = t.elements(s.0)?;
+                let distance = i64::from(distance).checked_rem_euclid(values.len() as i64).unwrap_or(0);
+                values.rotate_right(distance as usize);
+                s.assign(t, values)?
+            };
             "addAll(LCollection;[LObject;)Z" (collection: Value, values: Obj) => add_all(t, collection, values)?;
             "{max,min}(LCollection;{,LComparator;})LObject;" (values: Obj, by: Value) => {
                 let (mut values, sign) = (t.elements(values)?.into_iter(), if c.is("max") { 1 } else { -1 });
@@ -30,11 +42,11 @@ pub(super) fn declare(library: &mut Library) {
                 search(t, size, |t, at| s.get(t, at as i32).and_then(|it| t.compare(by, it, key)))?.map_or_else(|at| !(at as i32), |at| at as i32)
             };
             "reverseOrder({,LComparator;})LComparator;" (by: Value) => t.make("Comparator$reversed", &[by, Value::NULL])?;
-            "emptyList()LList; singletonList(LObject;)LList;" () => frozen(t, c.arguments.into())?;
+            "emptyList()LList; singletonList(LObject;)LList;" () => fixed(t, c.arguments.into())?;
             "nCopies(ILObject;)LList;" (count: i32, value: Value) => {
                 let count = t.range(0, count, usize::MAX, "IllegalArgumentException")?.end;
                 t.machine.check_room(count)?;
-                frozen(t, vec![value; count])?
+                fixed(t, vec![value; count])?
             };
             "emptyIterator()LIterator;" () => t.send("Iterable.iterator", &[frozen(t, Vec::new())?.into()])?;
             "emptySet()LSet; singleton(LObject;)LSet;" () => t.make("UnmodifiableSet", &[frozen(t, c.arguments.into())?.into()])?;
@@ -85,6 +97,12 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC,
         &["remove(LObject;)Z {removeAll,retainAll}(LCollection;)Z removeIf(LPredicate;)Z"],
     );
+}
+
+/// A list that cannot be changed, and is older than those of `List.of`.
+fn fixed<'w>(t: &Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
+    t.machine.occupy(values.len())?;
+    t.wrap("FixedList", Payload::Sequence(RefCell::new(values.into()).into()))
 }
 
 const COMPARATOR: usize = 1;

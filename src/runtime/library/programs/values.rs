@@ -139,14 +139,21 @@ macro_rules! results {
 }
 
 results! {
-    () => |_, _| Ok(Value::Unset);
-    bool, i32, i64, f32, f64, Value<'w>, Obj<'w> => |it, _| Ok(it.into());
+    Value<'w> => |it, _| Ok(it);
+    bool, i32, i64, f32, f64, Obj<'w> => |it, _| Ok(it.into());
     i8, u16, u32, usize, Ordering => |it, _| Ok((it as i32).into());
     &'w Class<'w> => |it, thread| Ok(thread.machine.mirror(it)?.into());
     Vec<u16>, &[u16] => |it, thread| Ok(thread.machine.string(it.into())?.into());
-    String, &str => |it, thread| thread.string(&it);
+    String => |it, thread| thread.string(&it);
+    &str => |it, thread| thread.string(it);
     Text => |it, thread| Ok(thread.machine.string(it.units().collect())?.into());
     Abrupt<'w> => |it, _| Err(it);
+}
+
+impl<'w> Returned<'w> for () {
+    fn returned(self, _: &Thread<'_, 'w>, _: &Call<'_, 'w>) -> Exec<'w> {
+        Ok(Value::Unset)
+    }
 }
 
 impl<'w, T: Returned<'w>> Returned<'w> for Option<T> {
