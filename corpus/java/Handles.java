@@ -37,5 +37,13 @@ public class Handles {
         System.out.println(invoker.type() + " " + invoker.invoke(derived));
         site.setTarget(MethodHandles.dropArguments(MethodHandles.constant(long.class, 7), 0, Target.class));
         System.out.println(invoker.invoke(derived));
+        long[] array = {1, 2};
+        MethodHandles.arrayElementSetter(long[].class).invoke(array, 1, 9);
+        MethodHandle element = MethodHandles.arrayElementGetter(long[].class);
+        System.out.println(element.invoke(array, 1) + " " + element.type().erase());
+        MethodHandle zero = MethodHandles.dropArguments(MethodHandles.constant(long.class, 0), 0, Exception.class);
+        System.out.println(MethodHandles.catchException(element, RuntimeException.class, zero).invoke(array, 2));
+        System.out.println(MethodHandles.foldArguments(MethodHandles.dropArguments(add, 1, long[].class), element).invoke(array, 1));
+        System.out.println(element.asSpreader(int[].class, 1).asCollector(int[].class, 1).invoke(array, 0));
     }
 }

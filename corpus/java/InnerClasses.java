@@ -18,6 +18,7 @@ public class InnerClasses {
         System.out.println(new Local());
         describe(Nested.class);
         describe(Local.class);
+        System.out.println(Local.class.getEnclosingMethod() + " " + Local.class.getEnclosingConstructor());
         describe(new Object() {}.getClass());
         describe(Inner[][].class);
         describe(int.class);

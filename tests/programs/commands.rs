@@ -70,6 +70,10 @@ fn only_what_the_platform_certainly_lacks_is_missing() {
         ("ldc class java/net/Socket", "error: unsupported: java/net/Socket\nstatus 2"),
         ("getstatic java/lang/Math.E:D", "error: unsupported: java/lang/Math.E:D\nstatus 2"),
         ("aconst_null, invokevirtual List.wipe()V", "error: unsupported: List.wipe()V\nstatus 2"),
+        (
+            "aconst_null, invokevirtual java/util/UnknownFormatConversionException.getConversion()C",
+            "error: unsupported: java/util/UnknownFormatConversionException.getConversion()C",
+        ),
         ("invokestatic Main.absent(I)V", "java.lang.VerifyError: "),
         ("invokestatic Main.absent()V", "java.lang.NoSuchMethodError: 'void Main.absent()'\n"),
         ("ldc class p/Absent", "java.lang.NoClassDefFoundError: p/Absent\n"),

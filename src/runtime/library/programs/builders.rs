@@ -31,6 +31,7 @@ pub(super) fn declare(library: &mut Library) {
                 t.afford(length.saturating_sub(b.borrow().capacity()))?;
                 b.borrow_mut().resize(length, 0)
             };
+            "codePointAt(I)I" (b: Buffer, at: i32) => super::characters::code_point_at(&b.borrow()[one(t, b, at)?.start..]);
             "ensureCapacity(I)V trimToSize()V" () => ();
             "indexOf(LString;{,I})I" (b: Buffer, what: Str, from: Option<i32>) => index_of(&b.borrow(), what, from);
             "lastIndexOf(LString;{,I})I" (b: Buffer, what: Str, from: Option<i32>) => last_index_of(&b.borrow(), what, from);

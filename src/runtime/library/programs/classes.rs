@@ -57,6 +57,12 @@ pub(super) fn declare(library: &mut Library) {
             "getDeclaringClass()LClass;" (class: &Class) => constant(t, class, Nested::of(own(c, class)?).map(|it| it.outer))?;
             "getEnclosingClass()LClass;" (class: &Class) =>
                 constant(t, class, first_index(own(c, class)?, Attribute::EnclosingMethod).or(Nested::of(class).map(|it| it.outer)))?;
+            "getEnclosingMethod()LMethod; getEnclosingConstructor()LConstructor;" (class: &Class) => {
+                let outer = constant(t, class, first_index(class, Attribute::EnclosingMethod))?;
+                let index = class.attribute(Attribute::EnclosingMethod).and_then(|mut it| it.u2().and(it.u2()).ok());
+                let method = outer.zip(index.and_then(|it| class.file().ok()?.name_and_type(it))).and_then(|(outer, it)| outer.method(it.0, it.1));
+                method.filter(|it| it.is_constructor() == c.is("getEnclosingConstructor")).map(|it| super::members::reflect(t, it)).transpose()?
+            };
             "getNestHost()LClass;" (class: &Class) => nest_host(t, own(c, class)?)?;
             "isNestmateOf(LClass;)Z" (class: &Class, other: &Class) => nest_host(t, class)? == nest_host(t, other)?;
             "getNestMembers()[LClass;" (class: &Class) => {

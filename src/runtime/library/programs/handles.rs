@@ -56,6 +56,11 @@ pub(super) fn declare(library: &mut Library) {
                 super::lists::frozen(t, mirrors.collect::<Exec<_>>()?)?
             };
             "generic()LMethodType;" (of: Type) => generic(t, of.parameters.len())?;
+            "erase()LMethodType;" (of: Type) => {
+                let object = t.class("Object")?;
+                let mut erased: Vec<_> = of.classes().map(|it| if it.is_primitive() { it } else { object }).collect();
+                Type { result: erased.pop().unwrap_or(object), parameters: erased }
+            };
             "changeReturnType(LClass;)LMethodType;" (of: Type, result: &Class) => Type { result, ..of };
             "changeParameterType(ILClass;)LMethodType;" (of: Type, at: i32, new: &Class) => spliced(t, &of, at, 1, vec![new])?;
             "appendParameterTypes({[LClass;,LList;})LMethodType;" (of: Type, new: Value) => Type { parameters: [of.parameters, listed(t, &[new])?].concat(), ..of };
@@ -120,6 +125,19 @@ pub(super) fn declare(library: &mut Library) {
                 adapter(c, Type { parameters: Vec::new(), result }, vec![t.convert(value, t.class("Object")?, result)?], |_, _, bound, _| Ok(bound[0]));
             "identity(LClass;)LMethodHandle;" (result: &Class) =>
                 adapter(c, Type { parameters: vec![result], result }, Vec::new(), |_, _, _, arguments| Ok(arguments.first().copied().unwrap_or_default()));
+            "arrayElement{Getter,Setter}(LClass;)LMethodHandle;" (array: &Class) => {
+                let component = array.component().ok_or_else(|| t.unworded(ILLEGAL))?;
+                let mut of = Type { parameters: vec![array, t.linker.primitive(b'I')], result: component };
+                if c.is("arrayElementSetter") {
+                    of.parameters.push(std::mem::replace(&mut of.result, t.linker.primitive(b'V')));
+                }
+                adapter(c, of, Vec::new(), |t, _, _, arguments| {
+                    let (array, at) = (non_null(arguments[0])?, arguments[1].get::<i32>());
+                    let slot = array.slots.get(at as usize).ok_or_else(|| t.machine.out_of_bounds(at, array.slots.len()))?;
+                    arguments.get(2).map_or(Ok(()), |&value| super::arrays::fill(t, array, std::slice::from_ref(slot), value))?;
+                    Ok(slot.get().copied())
+                })
+            };
             "insertArguments(LMethodHandle;I[LObject;)LMethodHandle;" (target: Obj, at: i32, values: Vec<Value>) => insert(t, c, target, at, &values)?;
             "dropArguments(LMethodHandle;I{[LClass;,LList;})LMethodHandle;" (target: Obj, at: i32, dropped: Value) => {
                 let (dropped, of) = (listed(t, &[dropped])?, &target.handle()?.method_type);

@@ -152,7 +152,7 @@ pub(super) fn types<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, Meth
     })
 }
 
-fn reflect<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, Obj<'w>> {
+pub(super) fn reflect<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, Obj<'w>> {
     let executable = if member.is_constructor() { "Constructor" } else { "Method" };
     t.wrap(if is_field(member) { "Field" } else { executable }, Payload::Member(member.into()))
 }

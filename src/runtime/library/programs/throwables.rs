@@ -14,11 +14,19 @@ pub(in crate::runtime) const BACKTRACE: usize = 3;
 /// An array, or `true` if suppression is disabled.
 const SUPPRESSED: usize = 4;
 
+/// Some are here only so that code which catches them can be verified.
 const HIERARCHY: &[(&str, &str)] = &[
-    ("Exception", "java/util/concurrent/TimeoutException invoke/LambdaConversionException"),
+    ("Error", "ThreadDeath"),
+    ("VirtualMachineError", "UnknownError"),
+    (
+        "Exception",
+        "java/util/concurrent/TimeoutException java/util/concurrent/ExecutionException+! \
+         invoke/LambdaConversionException invoke/StringConcatException",
+    ),
     (
         "IOException",
-        "java/io/EOFException java/io/FileNotFoundException java/io/UnsupportedEncodingException",
+        "java/io/EOFException java/io/FileNotFoundException java/io/UnsupportedEncodingException \
+         java/net/MalformedURLException",
     ),
     (
         "ReflectiveOperationException",
@@ -26,9 +34,12 @@ const HIERARCHY: &[(&str, &str)] = &[
     ),
     (
         "RuntimeException",
-        "MatchException+ java/io/UncheckedIOException java/util/ConcurrentModificationException+! \
+        "MatchException+ IllegalCallerException+! TypeNotPresentException \
+         reflect/InaccessibleObjectException reflect/UndeclaredThrowableException \
+         java/io/UncheckedIOException java/util/ConcurrentModificationException+! \
          java/util/NoSuchElementException+! java/util/EmptyStackException",
     ),
+    ("NoSuchElementException", "java/util/InputMismatchException"),
     (
         "IllegalArgumentException",
         "NumberFormatException IllegalThreadStateException java/util/IllegalFormatException",
@@ -43,6 +54,16 @@ const HIERARCHY: &[(&str, &str)] = &[
 pub(super) fn declare(library: &mut Library) {
     declare_all(library, HIERARCHY);
     library.open("MatchException").since(21);
+    // These have members of their own, and word their own messages.
+    for class in [
+        "TypeNotPresentException",
+        "UndeclaredThrowableException",
+        "IllegalFormatConversionException",
+        "MissingFormatArgumentException",
+        "UnknownFormatConversionException",
+    ] {
+        library.open(class).bodiless(PUBLIC, &["<init>(LString;)V"]).omitting(Omitted::Unknown);
+    }
     methods! { library.open("Throwable").slots("explanation backtrace suppressed"), t, c;
         PUBLIC => {
             "getCause()LThrowable;" (this: Obj) => this.slot(CAUSE).copied();
