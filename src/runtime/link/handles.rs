@@ -1,14 +1,11 @@
-//! Resolving method types and method handles (JVMS 5.4.3.5).
-
-use std::cell::Cell;
-use std::fmt;
+//! Resolving method handles (JVMS 5.4.3.5).
 
 use super::resolve::{KIND_RULES, check_kind};
 use super::select::Selection;
 use super::tables::has_stub;
-use super::{Linker, Resolved, lookup};
+use super::{Linker, MethodType, Resolved, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PROTECTED, STATIC, VARARGS};
-use crate::classfile::{MemberRef, Op, Tag, descriptor};
+use crate::classfile::{MemberRef, Op, Tag};
 use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
@@ -16,26 +13,6 @@ use crate::runtime::exec::{Exec, Thread};
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::object::Value;
 use crate::verify::Fault;
-
-/// What a `java.lang.invoke.MethodType` stands for.
-#[derive(Clone, PartialEq)]
-pub(in crate::runtime) struct MethodType<'w> {
-    pub parameters: Vec<&'w Class<'w>>,
-    pub result: &'w Class<'w>,
-}
-
-impl<'w> MethodType<'w> {
-    pub fn classes(&self) -> impl Iterator<Item = &'w Class<'w>> {
-        self.parameters.iter().copied().chain([self.result])
-    }
-}
-
-impl fmt::Display for MethodType<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parameters: Vec<_> = self.parameters.iter().map(|it| it.name.to_string()).collect();
-        write!(f, "({}){}", parameters.join(", "), self.result.name)
-    }
-}
 
 /// What a `java.lang.invoke.MethodHandle` stands for.
 #[derive(Clone)]
@@ -87,33 +64,6 @@ fn has_receiver(behavior: Op) -> bool {
 }
 
 impl<'w> Linker<'w> {
-    /// Resolves the classes of a method descriptor, or of a field descriptor as a result.
-    pub fn resolve_method_type(
-        &self,
-        from: &'w Class<'w>,
-        text: &[u8],
-    ) -> Result<MethodType<'w>, Failure> {
-        // A program's loader can see that HotSpot asks for no class until one is not of these.
-        let is_basic = Cell::new(from.loader.ordinal().is_some());
-        let resolve = |of: &[u8]| {
-            let package = || descriptor::mentioned(of).map(descriptor::package);
-            is_basic.update(|it| {
-                it && matches!(package(), None | Some(b"java/lang" | b"java/lang/invoke"))
-            });
-            if is_basic.get() {
-                self.load_type(self.bootstrap, of)
-            } else {
-                self.resolve_type(from, of)
-            }
-        };
-        if !text.starts_with(b"(") {
-            return Ok(MethodType { parameters: Vec::new(), result: resolve(text)? });
-        }
-        let mut types = descriptor::parameters(text);
-        let parameters = types.by_ref().map(resolve).collect::<Result<_, _>>()?;
-        Ok(MethodType { parameters, result: resolve(types.result())? })
-    }
-
     /// Resolves a handle of a reference kind for the member at an index of the constant pool.
     pub fn resolve_handle(
         &self,

@@ -7,6 +7,7 @@ mod handles;
 mod hosted;
 mod load;
 mod lookup;
+mod method_types;
 mod prepare;
 mod resolve;
 mod select;
@@ -20,8 +21,9 @@ use typed_arena::Arena;
 
 pub(super) use constraints::constrained_names;
 pub(super) use delegate::{Answer, Loader};
-pub(super) use handles::{Adapter, Handle, MethodType};
+pub(super) use handles::{Adapter, Handle};
 pub(super) use hosted::{Host, Subject};
+pub(super) use method_types::MethodType;
 pub(super) use resolve::Resolved;
 
 use super::class::Class;
