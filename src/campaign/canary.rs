@@ -7,7 +7,8 @@ use super::judge::Judge;
 use super::{Campaign, Failure};
 use crate::case::text::parse;
 use crate::case::{Case, Feature, Features};
-use crate::oracle::Kind;
+use crate::oracle::{Kind, Violation};
+use crate::rules::Phase;
 use crate::target::Pace;
 
 /// Each is the body of `A.f`, and then the rest of its case.
@@ -53,13 +54,20 @@ pub(super) struct Broken {
 }
 
 impl Broken {
-    /// Whether a failure of a case with some needs may come from this fault. A check that throws
-    /// the wrong error explains only that error.
+    /// Whether a failure of a case with some needs may come from this fault.
     pub fn explains(&self, needs: Features, failure: &Failure) -> bool {
-        let is_check = matches!(self.feature, Feature::FormatChecks | Feature::Verifier);
-        let kind = &self.failure.violation.kind;
+        let (own, Violation { kind, rule, .. }) =
+            (&self.failure.violation.kind, &failure.violation);
+        let is_before_code = rule.is_some_and(|it| it.phase() <= Phase::Verification);
         needs.contains(self.feature)
-            && (!is_check || *kind == Kind::MissingError || *kind == failure.violation.kind)
+            && match self.feature {
+                // A check that throws the wrong error explains only that error.
+                Feature::FormatChecks | Feature::Verifier => {
+                    *own == Kind::MissingError || own == kind
+                }
+                // Nothing else that is broken makes a JVM accept a faulty class.
+                _ => !(*kind == Kind::MissingError && is_before_code),
+            }
     }
 }
 

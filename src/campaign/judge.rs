@@ -135,9 +135,10 @@ impl<'p> Judge<'p> {
         Ok(failures)
     }
 
-    /// What the reference does with a case, if it is one for the target.
-    pub fn foresee(&self, case: &Case) -> Option<Run> {
-        self.prepare(case, &mut None).ok().map(|ready| ready.run)
+    /// What the reference does with a case that is for the target: as it is, and in the form in
+    /// which the target takes it.
+    pub fn foresee(&self, case: &Case) -> Option<[Run; 2]> {
+        Some([self.check(case).ok()?.run, self.prepare(case, &mut None).ok()?.run])
     }
 
     /// What a case needs, and the texts of the nearest permitted trace and of the target's.

@@ -12,8 +12,8 @@ use super::tally::Group;
 use super::{Campaign, Cases, Failure};
 use crate::case::{self, Case, Intent, Step, StepTrace};
 use crate::generate::{self, Choices, Record, shrink};
-use crate::oracle::Kind;
-use crate::runtime::{Reason, Run};
+use crate::oracle::{Kind, Violation};
+use crate::runtime::Reason;
 use crate::target::Pace;
 
 /// How often a case with threads is run before it is taken to pass.
@@ -193,37 +193,36 @@ impl<'a, 'p> Search<'a, 'p> {
 
 /// What the reference shows of a failing case, and is likely to show of any with the same fault.
 struct Mark {
-    failure: Failure,
+    violation: Violation,
     intent: Option<Intent>,
-    /// Whether the failing case has what was expected in its trace, and the rule among its reasons.
-    shown: [bool; 2],
+    /// A bit for each sign of the fault that the failing case has.
+    signs: u8,
 }
 
 impl Mark {
     fn of(search: &Search<'_, '_>) -> Mark {
         let intent = search.weaker_intents().is_empty().then_some(search.best.intent);
-        let mut mark = Mark { failure: search.failure.clone(), intent, shown: [false; 2] };
-        mark.shown = search.judge.foresee(&search.best).map_or([false; 2], |it| mark.shown_by(&it));
-        mark
+        let mark = Mark { violation: search.failure.violation.clone(), intent, signs: 0 };
+        Mark { signs: mark.signs_in(&search.best, search.judge).unwrap_or(0), ..mark }
     }
 
-    fn shown_by(&self, run: &Run) -> [bool; 2] {
-        let violation = &self.failure.violation;
+    /// The signs are what was expected, and the rule among the reasons, in each form of the case.
+    fn signs_in(&self, case: &Case, judge: &Judge<'_>) -> Option<u8> {
+        let Violation { expected, rule, reason, .. } = &self.violation;
         let has_expected = |step: &StepTrace| {
             let mut events = step.events.iter().map(|(_, event)| event.to_string());
-            step.outcome.to_string() == violation.expected
-                || events.any(|it| it == violation.expected)
+            step.outcome.to_string() == *expected || events.any(|it| it == *expected)
         };
-        let is_reason = |it: &Reason| {
-            Some(it.rule) == violation.rule && it.fault.is_some() == violation.reason.is_some()
-        };
-        [run.trace.steps.iter().any(has_expected), run.reasons.iter().any(is_reason)]
+        let is_reason =
+            |it: &Reason| Some(it.rule) == *rule && it.fault.is_some() == reason.is_some();
+        let signs = judge.foresee(case)?.into_iter().flat_map(|run| {
+            [run.trace.steps.iter().any(has_expected), run.reasons.iter().any(is_reason)]
+        });
+        Some(signs.fold(0, |bits, sign| bits << 1 | u8::from(sign)))
     }
 
     fn is_in(&self, case: &Case, judge: &Judge<'_>) -> bool {
-        let covers =
-            |shown: [bool; 2]| shown.iter().zip(self.shown).all(|(&has, must)| has || !must);
         self.intent.is_none_or(|intent| intent == case.intent)
-            && judge.foresee(case).is_some_and(|run| covers(self.shown_by(&run)))
+            && self.signs_in(case, judge).is_some_and(|signs| signs & self.signs == self.signs)
     }
 }

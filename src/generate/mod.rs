@@ -60,7 +60,7 @@ fn about_one_class(side: Side, choices: &mut Choices, config: &Config) -> Case {
     }
     let drawn = (0..ATTEMPTS).find_map(|_| {
         let defect = match only.is_empty() {
-            true => defect::draw(choices),
+            true => defect::draw(choices, config),
             false => defect::find(*choices.pick(&only))?,
         };
         is_about_form(&defect.rule).then(|| defect.case(choices, config, side))?
@@ -81,7 +81,7 @@ fn any(choices: &mut Choices, config: &Config) -> Option<Case> {
     match choices.scheduled(if config.few { &[3, 45, 38, 14] } else { &[6, 74, 11, 9] }) {
         0 => Some(valid::case(choices, config)),
         1 => {
-            let (defect, side) = (defect::draw(choices), side(choices, [7, 2]));
+            let (defect, side) = (defect::draw(choices, config), side(choices, [7, 2]));
             defect.case(choices, config, side)
         }
         2 => {

@@ -5,6 +5,7 @@ use std::fmt;
 use super::intent::is_about_form;
 use super::{Kind, Violation, check_invariants};
 use crate::case::{Assembled, Case, End, Event, Outcome, Step, Thrown, Trace, Value};
+use crate::classfile::{ClassFile, Tag};
 use crate::rules::{Deviation, Dialect, ErrorClass, Rule};
 use crate::runtime::{self, Permit, Reason, Run};
 
@@ -62,7 +63,7 @@ pub fn compare(
         }
     }
     match nearest {
-        Ok(run) => difference(case.case, &run, actual),
+        Ok(run) => difference(case, &run, actual),
         Err(why) => invariants().unwrap_or(Verdict::Inconclusive(why)),
     }
 }
@@ -119,13 +120,20 @@ impl fmt::Display for Seen<'_> {
     }
 }
 
-fn difference(case: &Case, run: &Run, actual: &Trace) -> Verdict {
-    let place = Place::of(&run.trace, actual);
+fn difference(assembled: &Assembled<'_>, run: &Run, actual: &Trace) -> Verdict {
+    let (case, place) = (assembled.case, Place::of(&run.trace, actual));
     let (expected, actual) = (Seen::at(&run.trace, place), Seen::at(actual, place));
     let kind = match (&expected, &actual, expected.thrown(), actual.thrown()) {
         (Seen::End(End::Inconclusive(why)), ..) => return Verdict::Inconclusive(why.clone()),
         (_, Seen::End(End::Crashed(_)), ..) => Kind::Crash,
         (_, Seen::End(End::TimedOut), ..) => Kind::Hang,
+        (_, Seen::Event(_, begin @ Event::Begin(class, _)), ..)
+            if is_uncalled_for(begin, run, place) =>
+        {
+            let rule = Some(stretched_rule(assembled, class));
+            let violation = Violation::new(Kind::UnexpectedInitializer, rule, expected, actual);
+            return Verdict::Fail(violation.at(place.step));
+        }
         (.., Some(_), Some(thrown)) => Kind::WrongError(thrown.class.clone()),
         (.., None, Some(thrown)) => Kind::UnexpectedError(thrown.class.clone()),
         (.., Some(_), None) => Kind::MissingError,
@@ -135,9 +143,6 @@ fn difference(case: &Case, run: &Run, actual: &Trace) -> Verdict {
     let unended = matches!(kind, Kind::Crash | Kind::Hang).then(|| run.trace.steps.get(place.step));
     let (expected, reason, rule) = match unended.flatten() {
         Some(step) => (Seen::Outcome(&step.outcome), fatal_reason(case, run, place), None),
-        None if is_uncalled_for(&actual, run, place) => {
-            (expected, None, Some(Rule::INIT_ONLY_WHEN_USED))
-        }
         None => {
             // Why an initializer runs is known exactly, whatever the case is about.
             let own = case
@@ -154,13 +159,26 @@ fn difference(case: &Case, run: &Run, actual: &Trace) -> Verdict {
     })
 }
 
-/// Whether a target has started an initializer that was not to run by the end of the step, and where no
-/// rule is broken.
-fn is_uncalled_for(actual: &Seen<'_>, run: &Run, place: Place) -> bool {
-    let Seen::Event(_, begin @ Event::Begin(..)) = actual else { return false };
+/// Whether an initializer was not to start by the end of a step in which no rule is broken.
+fn is_uncalled_for(begin: &Event, run: &Run, place: Place) -> bool {
     let mut events = run.trace.steps.iter().take(place.step + 1).flat_map(|step| &step.events);
-    !events.any(|(_, event)| event == *begin)
+    !events.any(|(_, event)| event == begin)
         && !run.reasons.iter().any(|it| it.step == place.step && it.fault.is_some())
+}
+
+/// The rule that a target is likely to have stretched, to initialize a class without cause. Code
+/// that names the class in a reference to a member initializes only the class that declares it.
+fn stretched_rule(case: &Assembled<'_>, class: &[u8]) -> Rule {
+    let files = case.bytes.iter().flat_map(|bytes| ClassFile::read(&bytes[..]));
+    let mut uses = files.filter_map(|file| {
+        let mut members = (1..file.pool_count()).filter_map(|index| file.member_ref(index));
+        Some(members.find(|it| it.class == class && it.name != b"<init>")?.tag)
+    });
+    match uses.next() {
+        Some(Tag::Fieldref) => Rule::INIT_ON_STATIC_FIELD,
+        Some(_) => Rule::INIT_ON_STATIC_CALL,
+        None => Rule::INIT_ONLY_WHEN_USED,
+    }
 }
 
 /// The broken rule that a crash or hang in a step is likely to come from. Naming any error that
@@ -252,6 +270,8 @@ mod tests {
         assert_eq!(rejected, "valid unexpected VerifyError");
         let value = fault(|trace| trace.steps[1].events[0].1 = Event::Log(Value::Int(2)));
         assert!(value.ends_with(" wrong result"), "{value}");
+        let early = fault(|trace| trace.steps[1].events[0].1 = Event::Begin("A".into(), None));
+        assert_eq!(early, "init.only-when-used unexpected initializer");
     }
 
     #[test]

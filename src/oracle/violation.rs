@@ -36,6 +36,8 @@ pub enum Kind {
     UnexpectedError(Text),
     /// This exception came in the place of another.
     WrongError(Text),
+    /// An initializer ran that nothing called for.
+    UnexpectedInitializer,
     /// A value, a class or the order of events is wrong.
     WrongResult,
     /// A tool has written a class that does not load or link.
@@ -81,6 +83,7 @@ impl fmt::Display for Kind {
             Kind::WrongError(class) => {
                 write!(f, "wrong error {}", simple(class).unwrap_or_default())
             }
+            Kind::UnexpectedInitializer => f.write_str("unexpected initializer"),
             Kind::WrongResult => f.write_str("wrong result"),
             Kind::BrokenOutput => f.write_str("broken output"),
             Kind::Crash => f.write_str("crash"),

@@ -1,4 +1,4 @@
-//! Any JVM, started afresh for each case on a plain [program](super::program).
+//! Any JVM, started afresh for each case on a plain [program].
 
 use std::io;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::command::{Options, Ran};
 use super::program::{self, MAIN, Output, Program, Tier};
-use super::{Admission, Pace, Target, embedded, wire};
+use super::{Admission, Pace, Target, broken, embedded, wire};
 use crate::case::{Assembled, End, Features, Trace};
-use crate::classfile::Text;
-use crate::rules::{Dialect, Release};
+use crate::classfile::{Cursor, Text, Version};
+use crate::rules::{Dialect, Release, Rule};
 use crate::runtime::Run;
 
 /// Prints the properties that tell a JVM's dialect.
@@ -94,6 +94,17 @@ impl Launcher {
         &self.name
     }
 
+    /// Whether a case is denied an access that HotSpot 8 allows between classes below version 49,
+    /// if its own application loader has defined both.
+    fn trusts(&self, case: &Assembled<'_>, run: &Run) -> bool {
+        let denials = [Rule::ACCESS_PRIVATE, Rule::ACCESS_PACKAGE, Rule::ACCESS_PROTECTED];
+        let versions = case.bytes.iter().flat_map(|it| Version::read(&mut Cursor::new(it)));
+        self.dialect.hotspot
+            && self.dialect.release == Release(8)
+            && broken(run).any(|fault| denials.contains(&fault.rule))
+            && versions.filter(|version| version.major < 49).count() > 1
+    }
+
     fn launch(&self, program: &Program) -> io::Result<Ran> {
         let scratch = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
         let (folder, jar) = (scratch.path().join("classes"), scratch.path().join("case.jar"));
@@ -125,10 +136,14 @@ impl Target for Launcher {
         self.dialect
     }
 
-    fn admit(&self, case: &Assembled<'_>, _: &Run) -> Admission {
-        match case.case.real_platform {
-            true => Admission::Skipped("needs a JDK's own classes".into()),
-            false => Admission::Lowered(program::lower(case.case, self.tier)),
+    fn admit(&self, case: &Assembled<'_>, run: &Run) -> Admission {
+        let lowered = program::lower(case.case, self.tier);
+        if case.case.real_platform {
+            Admission::Skipped("needs a JDK's own classes".into())
+        } else if program::is_plain(&lowered) && self.trusts(case, run) {
+            Admission::Skipped("HotSpot 8 lets old classes on its class path use any member".into())
+        } else {
+            Admission::Lowered(lowered)
         }
     }
 

@@ -79,8 +79,10 @@ pub fn find(rule: Rule) -> Option<&'static Defect> {
     ALL.0.iter().copied().find(|defect| defect.rule == rule)
 }
 
-pub fn draw(choices: &mut Choices) -> &'static Defect {
-    ALL.0[choices.scheduled(&ALL.1)]
+/// Among few cases, every rule comes before the variants of any.
+pub fn draw(choices: &mut Choices, config: &Config) -> &'static Defect {
+    let even = config.few.then(|| vec![1; ALL.0.len()]);
+    ALL.0[choices.scheduled(even.as_ref().unwrap_or(&ALL.1))]
 }
 
 impl Defect {

@@ -223,9 +223,8 @@ impl Finding {
         let more = if self.count > self.seen_in.len() as u64 { ", ..." } else { "" };
         let cases = Vec::from_iter(self.seen_in.iter().map(|(_, name)| name.as_str())).join(", ");
         let again = if self.recurred { "" } else { "; not seen again, so not shrunk" };
-        let advice = |it| {
-            format!("Every failure that needs it is counted here. `--without {it}` skips them.")
-        };
+        let advice =
+            |it| format!("Every failure that needs it is counted here. --without {it} skips them.");
         let rows = [
             ("rule", self.feature.is_none().then_some(rule)),
             ("feature", self.feature.as_ref().map(advice)),
