@@ -1,5 +1,13 @@
 //! A property-based conformance harness for JVM class loading.
 //!
+//! | To | Start at |
+//! |---|---|
+//! | Draw valid or malformed class files, with proptest or a fuzzer | [`generate::faces`] |
+//! | Test a parser or verifier | [`target::Reader`] |
+//! | Test a virtual machine | [`target::Target`] and [`campaign::Check`] |
+//! | Keep a folder of cases as tests | `snapshots`, with the feature of that name |
+//! | Verify the classes of a jar | `audit`, with the feature `classpath` |
+//!
 //! A module uses only those that are declared before it.
 
 pub mod rules;
@@ -28,10 +36,10 @@ pub mod oracle;
 
 pub mod campaign;
 
-#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod report;
 
-#[cfg(all(feature = "cli", feature = "snapshots"))]
+#[cfg(feature = "snapshots")]
 pub mod snapshots;
 
 #[cfg(feature = "cli")]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::case::{self, Case, Feature, Features, Step, Trace};
+use crate::expect::Expectations;
 use crate::oracle::{Kind, Violation};
 
 /// How many words of a message tell it from another.
@@ -51,6 +52,14 @@ impl Failure {
             (.., None, _) | (.., Kind::Crash | Kind::Hang) => format!("{label} {kind}"),
             _ => label.into(),
         }
+    }
+
+    /// The line that accepts it: its own entry or, for any wrong answer of a target, its rule.
+    pub(super) fn accepted_by(&self, expected: &Expectations) -> Option<String> {
+        let is_answer =
+            !self.in_reference && !matches!(self.violation.kind, Kind::Crash | Kind::Hang);
+        let rule = self.violation.rule.filter(|_| is_answer).map(|rule| rule.id().into());
+        [self.entry()].into_iter().chain(rule).find(|entry| expected.contains(entry))
     }
 
     /// Failures that give the same text are taken for one fault.

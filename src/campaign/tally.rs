@@ -147,11 +147,9 @@ impl Tally {
                 verdicts.failed += 1;
                 let size =
                     judged.reference.map_or(0, |(files, _)| files.iter().map(Vec::len).sum());
-                match failure.entry() {
-                    entry if expected.contains(&entry) => {
-                        add_to(&mut counts.expected, [(entry.into(), 1)])
-                    }
-                    _ => self.add_group(Group {
+                match failure.accepted_by(expected) {
+                    Some(entry) => add_to(&mut counts.expected, [(entry.into(), 1)]),
+                    None => self.add_group(Group {
                         smallest: (size, number),
                         failure,
                         count: 1,

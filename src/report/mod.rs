@@ -1,7 +1,11 @@
 //! Rendering, with no logic of its own.
 
+#[cfg(feature = "cli")]
 pub mod findings;
+#[cfg(feature = "cli")]
 pub mod lives;
+#[cfg(feature = "cli")]
 pub mod rules;
 pub mod runs;
+#[cfg(feature = "cli")]
 pub mod verdicts;

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 use std::{fmt, iter, ptr};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::exec::{Routine, Site};
 use super::failure::Stop;
@@ -94,10 +94,10 @@ impl<'w> Class<'w> {
         interfaces: Vec<&'w Class<'w>>,
     ) -> Class<'w> {
         let mut all_interfaces = superclass.map(|c| c.all_interfaces.clone()).unwrap_or_default();
-        for &interface in interfaces.iter().flat_map(|i| i.all_interfaces.iter().chain([i])) {
-            if !all_interfaces.contains(&interface) {
-                all_interfaces.push(interface);
-            }
+        if !interfaces.is_empty() {
+            let mut seen = HashSet::from_iter(all_interfaces.iter().map(|&it| ptr::from_ref(it)));
+            let listed = interfaces.iter().flat_map(|it| it.all_interfaces.iter().chain([it]));
+            all_interfaces.extend(listed.filter(|&&it| seen.insert(ptr::from_ref(it))));
         }
         let derived = kind.derived();
         let fields = derived.map_or(0, |derived| derived.file.fields.len());

@@ -66,6 +66,10 @@ impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Target for Reader<F> {
     }
 
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
+        // One bit is all that the function tells, so the reference spells out the rest.
+        let run = runtime::run(case, self.dialect);
+        let is_valid = broken(&run).next().is_none();
+        let mut trace = run.trace;
         self.message = None;
         let mut rejected = None;
         for (at, bytes) in case.bytes.iter().enumerate() {
@@ -78,14 +82,12 @@ impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Target for Reader<F> {
                 Err(panic) => {
                     let text = panic.downcast_ref::<String>().map(String::as_str);
                     let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-                    return Ok(End::Crashed(format!("panic: {}", text.escape_debug())).into());
+                    trace.steps.truncate(at);
+                    let end = End::Crashed(format!("panic; {}", text.escape_debug()));
+                    return Ok(Trace { end, ..trace });
                 }
             }
         }
-        // One bit is all that the function tells, so the reference spells out the rest.
-        let run = runtime::run(case, self.dialect);
-        let is_valid = broken(&run).next().is_none();
-        let mut trace = run.trace;
         let done = StepTrace { events: Vec::new(), outcome: Outcome::Done };
         match (is_valid, rejected.and_then(|at| trace.steps.get_mut(at))) {
             (false, None) => trace.steps.fill(done),

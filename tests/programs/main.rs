@@ -1,5 +1,4 @@
 //! `run --class-path`, as a user runs it.
-#![cfg(feature = "cli")]
 
 mod commands;
 mod corpus;

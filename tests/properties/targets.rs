@@ -1,10 +1,12 @@
 //! Targets in a user's own process.
 
-use std::io;
+use std::path::Path;
+use std::{fs, io};
 
 use classcheck::campaign::Check;
-use classcheck::case::{Assembled, Step, Trace};
+use classcheck::case::{Assembled, Intent, Step, Trace, text};
 use classcheck::classfile::ClassFile;
+use classcheck::expect::Expectations;
 use classcheck::oracle::Kind;
 use classcheck::rules::{Arbiter, Dialect, Phase, Rule};
 use classcheck::target::{Reader, Reference, Target};
@@ -39,10 +41,38 @@ fn each_fault_of_a_reader_is_found() {
     let of =
         |kind: Kind| summary.findings.iter().find(|it| it.failure.violation.kind == kind).unwrap();
     assert_eq!(of(Kind::MissingError).failure.violation.rule, Some(Rule::CLASS_MAGIC));
-    assert_eq!(of(Kind::Crash).failure.violation.actual, "crashed: panic: tag");
+    assert_eq!(of(Kind::Crash).failure.violation.actual, "crashed: panic; tag");
     let rejected = of(Kind::UnexpectedError("java/lang/ClassFormatError".into()));
     assert_eq!(rejected.failure.message.as_deref(), Some("two interfaces"));
     assert_eq!(summary.findings.len(), 3, "{summary}");
+
+    // A rule does not accept a crash, and the other entries hold for another seed.
+    let entries =
+        format!("classcheck expect 1\nclass.magic\npool.tag\n{}", rejected.failure.entry());
+    let check = Check { seed: 1, expected: Expectations::parse(&entries).unwrap(), ..check(2000) };
+    let summary = check.run(|| Reader::new(&[Phase::Format], faulty)).unwrap();
+    let left = Vec::from_iter(summary.findings.iter().map(|finding| finding.failure.entry()));
+    assert_eq!(left, ["pool.tag crash"]);
+}
+
+#[test]
+fn the_bugs_of_the_two_crates_are_there() {
+    let cafebabe = |bytes: &[u8]| cafebabe::parse_class(bytes).is_ok();
+    let ristretto = |bytes: &[u8]| {
+        ristretto_classfile::ClassFile::from_slice(bytes).is_ok_and(|it| it.verify().is_ok())
+    };
+    for (name, accepts) in
+        [("cafebabe", &cafebabe as &dyn Fn(&[u8]) -> bool), ("ristretto_classfile", &ristretto)]
+    {
+        for file in
+            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/found").join(name))
+                .unwrap()
+        {
+            let case = text::parse(&fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+            let is_malformed = matches!(case.intent, Intent::Shows(_));
+            assert_eq!(accepts(&case.assemble().unwrap().bytes[0]), is_malformed, "{}", case.about);
+        }
+    }
 }
 
 /// Loads classes, and does nothing else.

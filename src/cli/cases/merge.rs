@@ -25,9 +25,9 @@ impl Merge {
         let read = |path: &PathBuf| read(path).with_context(|| path.display().to_string());
         let mut report = findings::merge(self.reports.iter().map(read).collect::<Result<_, _>>()?)?;
         let targets = 0..report.targets.len();
-        let published =
-            targets.fold(Ok(()), |done, at| done.and(self.outputs.publish(&mut report, at)));
-        self.outputs.finish(&report).and(published)?;
+        let mut results = Vec::from_iter(targets.map(|at| self.outputs.publish(&mut report, at)));
+        results.push(self.outputs.finish(&report));
+        results.into_iter().collect::<anyhow::Result<()>>()?;
         status(&report, false)
     }
 }

@@ -26,7 +26,7 @@ Examples:
   classcheck check --launcher 'myjvm -cp {classpath} {main}' --without verifier --html report.html
   classcheck check --tool 'mytool {in} {out}' --release 11 --expect known.txt --accept")]
     Check(Box<check::Check>),
-    /// Show what the specification permits a case to do
+    /// Show what the specification permits a case to do, or run a Java program
     Run(run::Run),
     /// Print generated cases, or write them to files
     #[command(after_help = "\

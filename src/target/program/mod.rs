@@ -11,12 +11,11 @@
 //! ```
 
 mod export;
-mod lower;
+pub(super) mod lower;
 mod output;
 
 pub use export::Exported;
 pub use lower::{Tier, lower};
-pub(super) use lower::{invoke, runner};
 pub(super) use output::{Output, complete};
 
 use std::io::{self, Cursor, Write};
@@ -25,6 +24,7 @@ use foldhash::HashSet;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
+use self::lower::invoke;
 use super::embedded::{self, File};
 use super::wire;
 use crate::case::{Assembled, Case, End, Feature, Features, LoaderId, Outcome, Step};

@@ -107,7 +107,7 @@ impl Tool {
 
 /// The tool's input. The probe's methods are native, so that no tool can reason its calls away.
 fn jar<'a>(parcels: impl Iterator<Item = &'a Parcel<'a>>) -> io::Result<Vec<u8>> {
-    let mut probe = program::runner(&probe::CLASS.into(), []);
+    let mut probe = program::lower::runner(&probe::CLASS.into(), []);
     probe.methods.extend(Probe::ALL.iter().map(|method| {
         let (name, descriptor) = method.signature();
         Member::new(PUBLIC | STATIC | NATIVE, name, descriptor)

@@ -10,7 +10,7 @@ use crate::classfile::model::Source;
 use crate::classfile::{ClassFile, Text, descriptor};
 use crate::rules::Dialect;
 use crate::runtime;
-use crate::target::program::{invoke, runner};
+use crate::target::program::lower::{invoke, runner};
 
 pub(super) struct Parcel<'a> {
     renaming: Renaming<'a>,
