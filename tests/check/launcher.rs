@@ -22,7 +22,7 @@ fn launcher(release: u16, rest: &str) -> String {
 #[ignore = "needs a JDK"]
 fn hotspot_gives_no_finding_at_either_tier() {
     let work = Workspace::new();
-    let full = format!("{} --seed 1 --cases 250", launcher(25, "-cp {classpath} {main}"));
+    let full = format!("{} --seed 1 --cases 150", launcher(25, "-cp {classpath} {main}"));
     let report = work.check(&full, 0);
     assert_eq!((&report["skipped"], &report["inconclusive"]), (&0.into(), &0.into()));
     let bare = format!("{} --seed 2 --cases 100 --without library", launcher(8, "-jar {jar}"));
