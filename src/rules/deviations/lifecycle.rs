@@ -15,6 +15,8 @@ deviations! {
         "Where a superclass has no single default for an interface method, a method that implements it gets loading constraints with that superclass.";
     STUB_CONSTRAINED "stub-constrained" "5.4.2" [8 to 8]
         "A class that has no single default for an interface method gets loading constraints with the interface.";
+    INTERFACE_STUB_CONSTRAINED "interface-stub-constrained" "5.4.2" [8]
+        "Where an interface has no single default for a method that it inherits, a method that implements it gets loading constraints with that interface.";
     PRIVATE_INTERFACE_CONSTRAINED "private-interface-constrained" "5.4.2" [8 to 8]
         "A private method of an interface gets loading constraints with a namesake in an implementing class.";
     TABLE_OVERFLOWS "table-overflows" "5.4.5" [8]
@@ -103,7 +105,7 @@ deviations! {
     DEFAULT_CONFLICT_ABSTRACT "default-conflict-abstract" "6.5" [9 to 24]
         "`invokeinterface` throws AbstractMethodError where default methods conflict.";
     PRIVATE_HIDES_DEFAULT "private-hides-default" "5.4.6" [11]
-        "A class that has or inherits a private method like a default method keeps its superclass's choice of default, and `invokeinterface` throws AbstractMethodError. It chooses afresh only if it lists an interface with the method and no superclass failed to choose.";
+        "A class that has or inherits a private method like a default method keeps its superclass's choice of default and its loading constraints, and `invokeinterface` throws AbstractMethodError. It chooses afresh only if it lists an interface with the method and no superclass failed to choose.";
     STATIC_HIDES_DEFAULT "static-hides-default" "5.4.6" [8]
         "`invokeinterface` fails if a superclass has no single default for the method, and its direct subclass has a static method of the same name.";
     STUB_OR_NAMESAKE "stub-or-namesake" "6.5" [8 to 8]

@@ -116,6 +116,7 @@ impl<'w> Linker<'w> {
         mut method_type: MethodType<'w>,
     ) -> Result<Handle<'w>, Failure> {
         let Resolved { named, member } = target;
+        self.check_visible(member, &method_type)?;
         let variable_arity = self.has_variable_arity(behavior, owner, target)?;
         if variable_arity && method_type.parameters.last().is_none_or(|it| it.component().is_none())
         {
@@ -128,7 +129,6 @@ impl<'w> Linker<'w> {
                 },
             ));
         }
-        self.check_visible(member, &method_type)?;
         match behavior {
             Op::Putfield | Op::Putstatic => {
                 method_type.parameters.push(method_type.result);

@@ -133,11 +133,14 @@ impl<'w> Linker<'w> {
         let instance = in_lineage(class, method.name, method.descriptor, |it| !it.is(STATIC));
         let hidden = self.referee.before(11) && instance.is_some_and(|it| it.is(PRIVATE));
         let Some(selected) = selected else {
-            // Which of a stub and a private method is found varies from run to run.
+            // Which of a stub and a namesake is found varies from run to run.
+            let is_static = method.namesake_in(class).is_some_and(|it| it.is(STATIC));
             if gets_stubs(class)
-                && method.namesake_in(class).is_none_or(|it| !it.is(STATIC))
                 && class.loader != method.class.loader
-                && deviates(Deviation::STUB_CONSTRAINED)
+                && match is_static {
+                    true => self.referee.may_deviate(Deviation::STUB_CONSTRAINED),
+                    false => deviates(Deviation::STUB_CONSTRAINED),
+                }
                 && !(hidden && self.referee.choose(2) == 1)
             {
                 constrain(class)?;
@@ -148,7 +151,12 @@ impl<'w> Linker<'w> {
             if selected.class == class {
                 self.constrain_to_inherited_entry(selected)?;
             }
-            return Ok(false);
+            self.constrain_to_interface_stubs(class, method, selected)?;
+            return Ok(selected.class.is_interface()
+                && selected.class.loader != method.class.loader
+                && instance.is_some_and(|it| it.is(PRIVATE))
+                && own_entry(class, method)?.is_none()
+                && self.referee.may_deviate(Deviation::PRIVATE_HIDES_DEFAULT));
         }
         if selected.class.loader != method.class.loader {
             deviates(Deviation::UNCALLABLE_UNCONSTRAINED);
@@ -157,6 +165,25 @@ impl<'w> Linker<'w> {
             self.constrain_to_inherited_entry(selected)?;
         }
         Ok(true)
+    }
+
+    /// Constrains a selected method to agree with each superinterface that has a stub for it.
+    fn constrain_to_interface_stubs(
+        &self,
+        class: &'w Class<'w>,
+        method: Member<'w>,
+        selected: Member<'w>,
+    ) -> Result<(), Failure> {
+        for &interface in &class.all_interfaces {
+            if ![method.class.loader, selected.class.loader].contains(&interface.loader)
+                && interface.is_subtype_of(method.class)
+                && has_stub(interface, method)?
+                && self.referee.may_deviate(Deviation::INTERFACE_STUB_CONSTRAINED)
+            {
+                self.constrain(selected, interface, Rule::CONSTRAINT_PREPARATION)?;
+            }
+        }
+        Ok(())
     }
 
     /// Constrains a private interface method as if a class's namesake implemented it.
