@@ -38,6 +38,8 @@ use node::Table;
 pub use pattern::Pattern;
 pub use references::{Reference, Supplier};
 
+/// How many classes in a row one thread judges, and so how long another may idle at the end.
+const JUDGED_TOGETHER: usize = 256;
 /// How many classes in a row one thread resolves. Neighbours tend to use the same classes.
 const RESOLVED_TOGETHER: usize = 512;
 
@@ -179,8 +181,8 @@ impl<'a> Audit<'a> {
             };
             Verdict { entry: entry.clone(), outcome, guarded: Vec::new() }
         };
-        let mut verdicts: Vec<_> =
-            entries.par_iter().zip(&views).map_init(Verifier::default, judge).collect();
+        let runs = entries.par_iter().zip(&views).with_max_len(JUDGED_TOGETHER);
+        let mut verdicts: Vec<_> = runs.map_init(Verifier::default, judge).collect();
         if self.resolve {
             let runs = verdicts.par_chunks_mut(RESOLVED_TOGETHER);
             runs.zip(views.par_chunks(RESOLVED_TOGETHER)).for_each(|(verdicts, views)| {

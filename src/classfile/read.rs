@@ -212,7 +212,7 @@ pub struct Code<'a> {
 impl<'a> Code<'a> {
     /// Reads the contents of a Code attribute. Before version 45.3 the first three items had half
     /// their width, which `narrow` asks for.
-    #[inline]
+    #[inline(always)]
     pub fn read(bytes: &mut Cursor<'a>, narrow: bool) -> Result<Code<'a>, ReadError> {
         let (max_stack, max_locals, length) = match narrow {
             true => (bytes.u1()?.into(), bytes.u1()?.into(), bytes.u2()?.into()),
@@ -400,14 +400,14 @@ impl<'a> ClassFile<'a> {
     }
 
     /// The contents of the first attribute with this name, whatever the class's version.
-    #[inline]
+    #[inline(always)]
     pub fn find<'b>(&self, mut table: Attributes<'b>, name: &str) -> Option<Cursor<'b>> {
         let found = table.find(|attribute| self.utf8(attribute.name) == Some(name.as_bytes()));
         found.map(|attribute| Cursor::new(attribute.info))
     }
 
     /// The code of a method, if it has a Code attribute that can be read.
-    #[inline]
+    #[inline(always)]
     pub fn code(&self, method: &Member) -> Option<Code<'_>> {
         Code::read(&mut self.find(self.attributes_of(method), "Code")?, self.narrow_code).ok()
     }

@@ -143,6 +143,7 @@ pub(crate) struct Units<'a>(pub &'a [u8]);
 impl Iterator for Units<'_> {
     type Item = Result<Unit, u8>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let bits = |byte: u8, mask: u8, shift: u16| u16::from(byte & mask) << shift;
         let (value, length, least) = match *self.0 {

@@ -159,6 +159,19 @@ impl Members {
         Ok(Members { entries, text: text.into(), any_flags })
     }
 
+    pub(super) fn filter(&self, keep: impl Fn(Declared) -> bool) -> Members {
+        let kept = self.entries.iter().filter(|entry| keep(self.declared(entry)));
+        let mut entries: Box<[Entry]> = kept.copied().collect();
+        let size = |entry: &Entry| usize::from(entry.name_length) + usize::from(entry.descriptor_length);
+        let mut text = Vec::with_capacity(entries.iter().map(size).sum());
+        for entry in &mut entries {
+            let from = std::mem::replace(&mut entry.at, text.len() as u32) as usize;
+            text.extend_from_slice(&self.text[from..][..size(entry)]);
+        }
+        let any_flags = entries.iter().fold(0, |any, entry| any | entry.flags);
+        Members { entries, text: text.into(), any_flags }
+    }
+
     fn declared(&self, entry: &Entry) -> Declared<'_> {
         let (name, rest) = self.text[entry.at as usize..].split_at(entry.name_length.into());
         let descriptor = &rest[..entry.descriptor_length.into()];

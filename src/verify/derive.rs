@@ -158,12 +158,30 @@ impl Derivation<'_> {
                 return Err(fault.in_class(&self.class.name));
             }
         }
-        self.class.interfaces = self.interfaces.into();
-        if self.class.flags & (flags::FINAL | flags::INTERFACE) != 0 && !self.environment.resolves()
-        {
-            self.class.methods = Members::default();
+        if !self.environment.resolves() {
+            self.class.methods = self.binding_methods();
         }
+        self.class.interfaces = self.interfaces.into();
         Ok(self.class)
+    }
+
+    /// The methods that can decide whether a subclass links: final ones, protected ones, and those
+    /// that hide a protected one.
+    fn binding_methods(&self) -> Members {
+        let class = &self.class;
+        if class.flags & (flags::FINAL | flags::INTERFACE) != 0 {
+            return Members::default();
+        }
+        let above = class.lineage().skip(1).filter(|class| class.methods.any(flags::PROTECTED));
+        let shared = above.flat_map(|superclass| class.methods.shared_with(&superclass.methods));
+        let hidden = shared.filter(|(_, inherited)| inherited.flags & flags::PROTECTED != 0);
+        let mut hiding: Vec<_> = hidden.map(|(method, _)| method.index).collect();
+        hiding.sort_unstable();
+        class.methods.filter(|method| {
+            method.flags & flags::PROTECTED != 0
+                || method.flags & (flags::FINAL | flags::PRIVATE | flags::STATIC) == flags::FINAL
+                || hiding.binary_search(&method.index).is_ok()
+        })
     }
 
     /// Whether a step that the specification takes before `failed` is still to come, or one that

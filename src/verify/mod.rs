@@ -28,8 +28,8 @@ pub trait Environment {
     /// that is missing or faulty; see [`Fault::in_class`].
     fn load(&mut self, name: &[u8]) -> Result<Option<Arc<Definition>>, Fault>;
 
-    /// Whether references to its classes will be resolved. If not, a [`Definition`] that can have
-    /// no subclass keeps no methods.
+    /// Whether references to its classes will be resolved. If not, a [`Definition`] keeps only
+    /// the methods that can decide whether a subclass links.
     fn resolves(&self) -> bool {
         true
     }

@@ -45,8 +45,11 @@ static STEPS: [Step; Op::ALL.len()] = {
         Istore Istore0 Istore1 Istore2 Istore3,
         Iconst0 IconstM1 Iconst1 Iconst2 Iconst3 Iconst4 Iconst5 Bipush Sipush,
         Ifeq Ifne Iflt Ifge Ifgt Ifle,
+        IfIcmpeq IfIcmpne IfIcmplt IfIcmpge IfIcmpgt IfIcmple,
+        Iadd Isub Imul Idiv Irem Ishl Ishr Iushr Iand Ior Ixor,
+        Ifnull Ifnonnull,
         Getstatic, Getfield, Putfield, Invokevirtual, Invokespecial, Invokestatic, Invokeinterface,
-        Ldc, Dup, Checkcast, Goto, Areturn, Return,
+        AconstNull, Ldc, Dup, Pop, New, Checkcast, Aaload, Aastore, Goto, Ireturn, Areturn, Return,
     }
 };
 

@@ -35,22 +35,26 @@ pub(super) struct Reference<'c> {
 
 impl<'c> Context<'c> {
     /// The type that a Class constant names.
-    #[inline]
+    #[inline(always)]
     pub(super) fn class_type(&mut self, index: u16) -> Type {
-        let Some(cached) = self.tables.constants.get_mut(usize::from(index)) else {
-            return Type::TOP;
-        };
-        if *cached == 0 {
-            let named =
-                self.tables.names.class_or_array(self.file.class_name(index).unwrap_or_default());
-            self.tables.classes.push(named);
-            *cached = self.tables.classes.len() as u16;
+        match self.tables.constants.get(usize::from(index)) {
+            Some(0) => self.parse_class(index),
+            Some(&cached) => self.tables.classes[usize::from(cached) - 1],
+            None => Type::TOP,
         }
-        self.tables.classes[usize::from(*cached) - 1]
+    }
+
+    #[inline(never)]
+    fn parse_class(&mut self, index: u16) -> Type {
+        let tables = &mut *self.tables;
+        let named = tables.names.class_or_array(self.file.class_name(index).unwrap_or_default());
+        tables.classes.push(named);
+        tables.constants[usize::from(index)] = tables.classes.len() as u16;
+        named
     }
 
     /// The types in the descriptor that a Utf8 constant spells.
-    #[inline]
+    #[inline(always)]
     pub(super) fn signature(&mut self, index: u16) -> Signature {
         match self.tables.constants.get(usize::from(index)) {
             Some(0) => self.parse_signature(index),
@@ -59,6 +63,7 @@ impl<'c> Context<'c> {
         }
     }
 
+    #[inline(never)]
     fn parse_signature(&mut self, index: u16) -> Signature {
         let tables = &mut *self.tables;
         let mut text = self.file.utf8(index).unwrap_or_default();

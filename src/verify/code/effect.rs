@@ -172,12 +172,14 @@ impl Method<'_, '_> {
     }
 
     /// Copies the top `count` slots to beneath the `under` slots that lie below them.
-    #[inline]
+    #[inline(always)]
     fn duplicate(&mut self, count: usize, under: usize) -> Result<(), Fault> {
         let copied = self.whole_values(0, count)?;
         let beneath = self.whole_values(count, under)?;
-        self.frame.stack.extend_from_within(copied..);
-        self.frame.stack[beneath..].rotate_right(count);
+        self.frame.stack.extend_from_within(copied..copied + count);
+        if under > 0 {
+            self.frame.stack[beneath..].rotate_right(count);
+        }
         self.check_depth(self.frame.stack.len())
     }
 

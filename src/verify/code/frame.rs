@@ -172,6 +172,7 @@ impl Method<'_, '_> {
 
     /// Requires the `count` slots that end `above` the top of the stack to be whole values, and
     /// gives where they start.
+    #[inline(always)]
     pub(super) fn whole_values(&self, above: usize, count: usize) -> Result<usize, Fault> {
         let stack = &self.frame.stack;
         let Some(start) = stack.len().checked_sub(above + count) else {

@@ -18,10 +18,11 @@ pub(super) struct Known {
 }
 
 impl Context<'_> {
+    #[inline]
     pub(super) fn known(&mut self, class: Type) -> &mut Known {
         let (known, index) = (&mut self.tables.known, class.name_index());
         if known.len() <= index {
-            known.resize(index + 1, Known::default());
+            known.resize(index + 16, Known::default());
         }
         &mut known[index]
     }

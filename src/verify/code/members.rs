@@ -181,7 +181,7 @@ impl Method<'_, '_> {
     }
 
     /// `passesProtectedCheck`. As 4.9.2 says, it also covers a member that `owner` only inherits.
-    #[inline]
+    #[inline(always)]
     fn check_protected(
         &mut self,
         member: Reference,
@@ -195,6 +195,7 @@ impl Method<'_, '_> {
         self.check_superclass_member(member, owner, target, is_method)
     }
 
+    #[inline(never)]
     fn check_superclass_member(
         &mut self,
         member: Reference,

@@ -236,6 +236,7 @@ impl<'a> Format<'a> {
         self.file.position(name, |block| block.among(forbidden)).is_none()
     }
 
+    #[inline(always)]
     fn member_name<const N: usize>(&self, name: &[u8], forbidden: &[u8; N]) -> bool {
         !name.is_empty()
             && self.lacks(name, forbidden)

@@ -33,20 +33,33 @@ const CHECKING_ORDER: [Tag; 17] = {
 
 impl Format<'_> {
     pub(super) fn pool(&mut self) -> Result<(), Fault> {
-        let count = usize::from(self.file.pool_count());
-        let mut tags = Vec::with_capacity(count + Block::SIZE);
+        let room = usize::from(self.file.pool_count()).next_multiple_of(Block::SIZE);
+        let mut tags = Vec::with_capacity(room);
         tags.extend(self.file.tags());
         let present = tags.iter().fold(0u32, |present, &tag| present | 1 << (tag % 32));
-        tags.resize(count + Block::SIZE, 0);
+        tags.resize(room, 0);
         for tag in CHECKING_ORDER.into_iter().filter(|&tag| present & 1 << tag as u8 != 0) {
-            for start in (0..count).step_by(Block::SIZE) {
-                let mut found = Block::new(&tags[start..], Block::SIZE).among(&[tag as u8]);
-                while found != 0 {
-                    let index = start as u16 + found.trailing_zeros() as u16;
-                    found &= found - 1;
-                    self.entry(tag, index)
-                        .map_err(|it| it.within(format_args!("constant #{index}")))?;
-                }
+            // The commonest kinds get a copy of the loop in which the tag is a constant.
+            match tag {
+                Tag::Utf8 => self.entries(Tag::Utf8, &tags),
+                Tag::NameAndType => self.entries(Tag::NameAndType, &tags),
+                Tag::Class => self.entries(Tag::Class, &tags),
+                Tag::Methodref => self.entries(Tag::Methodref, &tags),
+                _ => self.entries(tag, &tags),
+            }?;
+        }
+        Ok(())
+    }
+
+    /// Checks the constants of one kind. `tags` has that of each index.
+    #[inline(always)]
+    fn entries(&mut self, tag: Tag, tags: &[u8]) -> Result<(), Fault> {
+        for (number, block) in tags.as_chunks::<{ Block::SIZE }>().0.iter().enumerate() {
+            let mut found = Block::new(block, Block::SIZE).among(&[tag as u8]);
+            while found != 0 {
+                let index = (number * Block::SIZE) as u16 + found.trailing_zeros() as u16;
+                found &= found - 1;
+                self.entry(tag, index).map_err(|it| it.within(format_args!("constant #{index}")))?;
             }
         }
         Ok(())
@@ -125,6 +138,7 @@ impl Format<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn method_descriptor(&mut self, index: u16) -> Result<(), Fault> {
         self.spelled(index, Form::MethodDescriptor, Rule::POOL_DESCRIPTOR)?;
         let slots = self.parameter_slots(index);
@@ -137,6 +151,7 @@ impl Format<'_> {
     }
 
     /// 4.4.6
+    #[inline(always)]
     fn name_and_type(&mut self, index: u16, name: u16, descriptor: u16) -> Result<(), Fault> {
         let text = self.file.utf8(descriptor).unwrap_or_default();
         let is_method = text.starts_with(b"(");
@@ -162,6 +177,7 @@ impl Format<'_> {
     }
 
     /// What HotSpot asks of every NameAndType with a special name, used or not.
+    #[inline(always)]
     fn special_descriptor(&self, name: &[u8], descriptor: &[u8]) -> Result<(), Fault> {
         let wrong = match name {
             b"<clinit>" if self.major >= 51 && self.arbiter.release().0 > 8 => descriptor != b"()V",
@@ -187,6 +203,7 @@ impl Format<'_> {
     }
 
     /// 4.4.2 and 4.4.10
+    #[inline(always)]
     fn reference(&self, tag: Tag, member: u16) -> Result<(), Fault> {
         self.kind(member, &[Tag::NameAndType], Rule::POOL_INDEX)?;
         let (name, descriptor) = self.file.name_and_type(member).unwrap_or_default();
