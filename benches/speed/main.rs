@@ -72,15 +72,19 @@ impl Bench {
     }
 
     fn verify(&self) {
-        let all = [&support::JARS[..], &["kotlin-compiler"]].concat();
-        for jars in [&all[..], &all[..1]] {
+        // Kotlin's compiler holds a copy of Guava, and HotSpot would link only one of the two.
+        let (guava, others) = support::JARS.split_at(1);
+        for jars in [&[others, &["kotlin-compiler"]].concat(), guava] {
             let paths: Vec<_> = jars.iter().map(|name| support::jar(name)).collect();
-            let listed = self.classcheck("verify --format json").args(&paths).output().unwrap();
-            let classes = listed.stdout.iter().filter(|&&byte| byte == b'\n').count();
+            let lines = |command: &mut Command| {
+                command.output().unwrap().stdout.iter().filter(|&&byte| byte == b'\n').count()
+            };
+            let classes = lines(self.classcheck("verify --format json").args(&paths));
             let (mut ours, mut peer) =
                 (self.classcheck("verify"), self.java(&format!("Link jars {}", self.cores)));
+            assert_eq!(lines(peer.args(&paths)), classes, "both must judge the same classes");
             let title = format!("{} jar(s), {classes} classes", jars.len());
-            compare(&title, 5, ours.args(&paths), ("define and link", peer.args(&paths)));
+            compare(&title, 9, ours.args(&paths), ("define and link", &mut peer));
         }
         let (mut ours, mut peer) = (self.classcheck("verify Link.class"), self.java("Empty"));
         compare("one small class", 41, &mut ours, ("empty java run", &mut peer));

@@ -60,11 +60,11 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     /// An entry that an earlier namesake hides is judged too, though no other class sees it.
-    pub fn judge_entry(&self, entry: &Arc<Entry>, verifier: &mut Verifier) -> Outcome {
+    pub fn node_for(&self, entry: &Arc<Entry>) -> Arc<Node<'a>> {
         let node = self.find(&entry.name);
         match node.entry().is_some_and(|found| Arc::ptr_eq(found, entry)) {
-            true => self.judge(&node, verifier),
-            false => self.judge(&self.node_of(entry.clone()), verifier),
+            true => node,
+            false => self.node_of(entry.clone()),
         }
     }
 
@@ -73,7 +73,7 @@ impl<'a, 'b> Loader<'a, 'b> {
         self.judge(&self.classes.get(name, new), verifier)
     }
 
-    fn judge(&self, node: &Arc<Node<'a>>, verifier: &mut Verifier) -> Outcome {
+    pub fn judge(&self, node: &Arc<Node<'a>>, verifier: &mut Verifier) -> Outcome {
         let (faults, doubt) = match self.load(node) {
             Loaded { class: Err(fault), .. } => (std::slice::from_ref(fault), None),
             Loaded { class: Ok(None), doubt } => (&[][..], doubt.clone()),

@@ -173,15 +173,18 @@ impl<'a> Audit<'a> {
         for &view in &views {
             loaders.entry(view).or_insert_with(|| Loader::new(self, view));
         }
-        let judge = |verifier: &mut Verifier, (entry, view): (&Arc<Entry>, &View)| {
+        let in_view = entries.par_iter().zip(&views);
+        // A pass of its own, before class files push the tables out of the caches.
+        let nodes: Vec<_> = in_view.clone().map(|(it, view)| loaders[view].node_for(it)).collect();
+        let judge = |verifier: &mut Verifier, ((entry, view), node): ((&Arc<Entry>, &View), _)| {
             let loader = &loaders[view];
             let outcome = match entry.is_module() {
                 true => judge_module(entry, loader.dialect),
-                false => loader.judge_entry(entry, verifier),
+                false => loader.judge(&node, verifier),
             };
             Verdict { entry: entry.clone(), outcome, guarded: Vec::new() }
         };
-        let runs = entries.par_iter().zip(&views).with_max_len(JUDGED_TOGETHER);
+        let runs = in_view.zip(nodes).with_max_len(JUDGED_TOGETHER);
         let mut verdicts: Vec<_> = runs.map_init(Verifier::default, judge).collect();
         if self.resolve {
             let runs = verdicts.par_chunks_mut(RESOLVED_TOGETHER);

@@ -162,7 +162,8 @@ impl Members {
     pub(super) fn filter(&self, keep: impl Fn(Declared) -> bool) -> Members {
         let kept = self.entries.iter().filter(|entry| keep(self.declared(entry)));
         let mut entries: Box<[Entry]> = kept.copied().collect();
-        let size = |entry: &Entry| usize::from(entry.name_length) + usize::from(entry.descriptor_length);
+        let size =
+            |entry: &Entry| usize::from(entry.name_length) + usize::from(entry.descriptor_length);
         let mut text = Vec::with_capacity(entries.iter().map(size).sum());
         for entry in &mut entries {
             let from = std::mem::replace(&mut entry.at, text.len() as u32) as usize;

@@ -59,7 +59,8 @@ impl Format<'_> {
             while found != 0 {
                 let index = (number * Block::SIZE) as u16 + found.trailing_zeros() as u16;
                 found &= found - 1;
-                self.entry(tag, index).map_err(|it| it.within(format_args!("constant #{index}")))?;
+                self.entry(tag, index)
+                    .map_err(|it| it.within(format_args!("constant #{index}")))?;
             }
         }
         Ok(())
