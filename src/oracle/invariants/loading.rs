@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::{Violation, broken, classes_in};
 use crate::case::{Case, ClassId, LoaderId, Outcome, Request, Step, StepTrace, Trace};
+use crate::classfile::descriptor;
 use crate::rules::Rule;
 
 pub(super) fn check(case: &Case, trace: &Trace) -> Result<(), Violation> {
@@ -20,17 +21,15 @@ fn check_definer(case: &Case, class: &ClassId) -> Result<(), Violation> {
     if class.loader < LoaderId::APP {
         return Ok(());
     }
-    let dimensions = class.name.iter().take_while(|&&byte| byte == b'[').count();
-    let element = match &class.name[dimensions..] {
-        [b'L', element @ .., b';'] if dimensions > 0 => element,
-        name => name,
-    };
+    // An array of a primitive type has no element class, and so no file.
+    let is_array = class.name.starts_with(b"[");
+    let element = descriptor::mentioned(&class.name).filter(|_| is_array).unwrap_or(&class.name);
     if element.starts_with(b"java/") {
         return broken(Rule::LOAD_PROHIBITED_PACKAGE, "java.* from a built-in loader", class);
     }
     let mut files = case.classes.iter().filter(|entry| entry.loaders.contains(&class.loader));
     if !files.any(|entry| *entry.name == *element) {
-        let rule = if dimensions > 0 { Rule::LOAD_ARRAY_CLASS } else { Rule::LOAD_DELEGATION };
+        let rule = if is_array { Rule::LOAD_ARRAY_CLASS } else { Rule::LOAD_DELEGATION };
         return broken(rule, "a defining loader that has the class file", class);
     }
     Ok(())

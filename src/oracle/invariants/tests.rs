@@ -150,11 +150,12 @@ fn a_loader_keeps_to_its_answer() {
 
 #[test]
 fn a_loader_defines_only_its_own_files_and_nothing_in_java() {
-    let case = "loader L1, class A, class java/lang/A in L1, load ";
+    let case = "loader L1, class A, class I, class java/lang/A in L1, load ";
     let load = |name: &str, definer| judge(&format!("{case}{name}@L1"), &[loaded(name, definer)]);
     assert_eq!([load("[LA;", LoaderId::APP), load("java/lang/A", LoaderId::BOOTSTRAP)], [None; 2]);
     assert_eq!(load("A", L1), Some(Rule::LOAD_DELEGATION));
     assert_eq!(load("[LA;", L1), Some(Rule::LOAD_ARRAY_CLASS));
+    assert_eq!(load("[I", LoaderId::APP), Some(Rule::LOAD_ARRAY_CLASS));
     assert_eq!(load("java/lang/A", L1), Some(Rule::LOAD_PROHIBITED_PACKAGE));
 }
 
