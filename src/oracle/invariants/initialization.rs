@@ -1,71 +1,21 @@
-//! Invariants of initialization (JVMS 5.5).
-
-use foldhash::HashMap;
+//! Invariants of when initializers run, and in what order (JVMS 5.5).
 
 use super::markers::{Class, Initializer, Markers, Meaning};
 use super::{Violation, broken};
-use crate::case::{
-    Assembled, Call, Case, Event, LoaderId, Outcome, Request, Step, StepTrace, Trace,
-};
+use crate::case::{Assembled, Call, Event, LoaderId, Request, Step, StepTrace, Trace};
 use crate::classfile::Text;
-use crate::rules::{ErrorClass, Rule};
+use crate::rules::Rule;
 
 /// How many supertypes of one class are followed. Hierarchies may be circular, or lattices.
 const MAX_SUPERTYPES: usize = 128;
 
 pub(super) fn check(case: &Assembled<'_>, trace: &Trace) -> Result<(), Violation> {
-    check_outcomes(case.case, trace)?;
     let mut events = trace.steps.iter().flat_map(|step| &step.events);
     let begins = events.any(|(_, event)| matches!(event, Event::Begin(..)));
     let Some(markers) = begins.then(|| Markers::read(case)).flatten() else { return Ok(()) };
     let mut history = History { markers: &markers, begun: Vec::new(), renewed: Vec::new() };
     for (at, (step, seen)) in case.case.steps.iter().zip(&trace.steps).enumerate() {
         history.check(step, seen).map_err(|broken| broken.at(at))?;
-    }
-    Ok(())
-}
-
-/// What holds without a look at the class files.
-fn check_outcomes(case: &Case, trace: &Trace) -> Result<(), Violation> {
-    let threw = |outcome: &Outcome, error: ErrorClass| matches!(outcome, Outcome::Threw(thrown) if thrown.class == *error.internal_name());
-    // Whether each class that a step has initialized is now erroneous.
-    let mut erroneous: HashMap<&Request, bool> = HashMap::default();
-    for (at, (step, seen)) in case.steps.iter().zip(&trace.steps).enumerate() {
-        let (outcome, first) = (&seen.outcome, seen.events.first().map(|(_, event)| event));
-        let actual = || first.map_or_else(|| outcome.to_string(), Event::to_string);
-        let checked = match step {
-            Step::Init(request) => match erroneous.get(request) {
-                Some(false) if first.is_some() || *outcome != Outcome::Done => {
-                    broken(Rule::INIT_ONCE, "nothing more to happen", actual())
-                }
-                Some(true)
-                    if first.is_some() || !threw(outcome, ErrorClass::NoClassDefFoundError) =>
-                {
-                    broken(Rule::INIT_ERRONEOUS, ErrorClass::NoClassDefFoundError, actual())
-                }
-                _ => {
-                    let failed = threw(outcome, ErrorClass::ExceptionInInitializerError);
-                    if failed || *outcome == Outcome::Done {
-                        erroneous.insert(request, failed);
-                    }
-                    Ok(())
-                }
-            },
-            Step::Call(call)
-                if erroneous.get(&call.class) == Some(&true)
-                    && (first.is_some() || *outcome == Outcome::Done) =>
-            {
-                broken(Rule::INIT_ERRONEOUS, "no call into an erroneous class", actual())
-            }
-            Step::Call(_) | Step::Threads(_) => Ok(()),
-            _ if first.is_some() => broken(Rule::INIT_ONLY_WHEN_USED, "no code to run", actual()),
-            Step::Renew(loader) => {
-                erroneous.retain(|request, _| request.loader != *loader);
-                Ok(())
-            }
-            _ => Ok(()),
-        };
-        checked.map_err(|broken| broken.at(at))?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@
 mod initialization;
 mod loading;
 mod markers;
+mod outcomes;
 #[cfg(test)]
 mod tests;
 mod unloading;
@@ -21,6 +22,7 @@ use crate::rules::Rule;
 pub fn check_invariants(case: &Assembled<'_>, trace: &Trace) -> Result<(), Violation> {
     loading::check(case.case, trace)?;
     unloading::check(case.case, trace)?;
+    outcomes::check(case.case, trace)?;
     initialization::check(case, trace)
 }
 
