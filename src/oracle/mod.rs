@@ -2,14 +2,15 @@
 //! invariants that hold whatever either of them thinks.
 
 mod compare;
+mod difference;
 mod intent;
 mod invariants;
 mod violation;
 
-pub use compare::{Verdict, compare};
+pub use compare::compare;
 pub use intent::rules_shown;
 pub use invariants::check_invariants;
-pub use violation::{Kind, Violation};
+pub use violation::{Kind, Verdict, Violation};
 
 use crate::case::{Assembled, Case};
 use crate::rules::{Dialect, Release};

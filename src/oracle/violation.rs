@@ -3,8 +3,21 @@
 use std::fmt;
 
 use crate::classfile::Text;
-use crate::rules::Rule;
+use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
+
+/// What a target's trace amounts to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The specification permits it.
+    Pass,
+    /// It is what these known deviations of the target give.
+    Known(Vec<Deviation>),
+    /// It cannot be judged, for this reason.
+    Inconclusive(String),
+    /// It is wrong.
+    Fail(Violation),
+}
 
 /// One way in which a run is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,16 +85,16 @@ impl Violation {
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let simple = |class: &Text| class.to_string().rsplit('/').next().map(str::to_owned);
+        let simple = |class: &Text| class.to_string().rsplit('/').take(1).collect::<String>();
         match self {
             Kind::Intent => f.write_str("intent not met"),
             Kind::Invariant => f.write_str("invariant broken"),
             Kind::MissingError => f.write_str("missing error"),
             Kind::UnexpectedError(class) => {
-                write!(f, "unexpected {}", simple(class).unwrap_or_default())
+                write!(f, "unexpected {}", simple(class))
             }
             Kind::WrongError(class) => {
-                write!(f, "wrong error {}", simple(class).unwrap_or_default())
+                write!(f, "wrong error {}", simple(class))
             }
             Kind::UnexpectedInitializer => f.write_str("unexpected initializer"),
             Kind::WrongResult => f.write_str("wrong result"),
