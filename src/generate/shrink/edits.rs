@@ -5,6 +5,9 @@
 
 use std::ops::{ControlFlow, Range};
 
+use crate::case::Case;
+use crate::classfile::model::{Class, Code, Member, Source};
+
 /// `Break` once the edit has been made.
 pub type Edited = ControlFlow<()>;
 
@@ -64,4 +67,16 @@ impl Edits {
         let mut starts = (0..length).step_by(stride);
         starts.try_for_each(|start| self.offer(true, || edit(start..length.min(start + run))))
     }
+}
+
+/// The classes of a case that are more than plain bytes.
+pub fn classes(case: &mut Case) -> impl Iterator<Item = &mut Class> {
+    case.classes.iter_mut().filter_map(|entry| match &mut entry.source {
+        Source::Model(class) => Some(&mut **class),
+        Source::Bytes(_) => None,
+    })
+}
+
+pub fn bodies(class: &mut Class) -> impl Iterator<Item = &mut Code> {
+    class.methods.iter_mut().filter_map(Member::code_mut)
 }

@@ -5,6 +5,7 @@
 
 mod code;
 mod edits;
+mod labels;
 mod record;
 mod structure;
 
@@ -12,8 +13,8 @@ use std::hash::BuildHasher;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
+pub use labels::tidy;
 pub(super) use record::RecordSearch;
-pub use structure::tidy;
 
 use super::{Choices, Record};
 use crate::case::Case;
@@ -22,7 +23,7 @@ use crate::case::Case;
 pub const MAX_RECORD_ATTEMPTS: usize = 1500;
 
 /// The most times that [`case`] calls its predicate.
-pub const MAX_CASE_ATTEMPTS: usize = 6000;
+const MAX_CASE_ATTEMPTS: usize = 6000;
 
 /// Edits the choices from which `make` made a failing case, for as long as the case that it makes
 /// from fewer or lower choices still fails.

@@ -1,7 +1,7 @@
 //! Reduces a case by editing its steps, loaders, classes and members.
 
-use super::edits::{Edited, Edits, UNEDITED};
-use super::{MAX_CASE_ATTEMPTS, Tried, code};
+use super::edits::{Edited, Edits, UNEDITED, classes};
+use super::{MAX_CASE_ATTEMPTS, Tried, code, tidy};
 use crate::case::{Case, Delegation, LoaderId, Step, Storage};
 use crate::classfile::model::{Attribute, Class, Item, Source};
 use crate::classfile::text::{Mode, lift};
@@ -57,19 +57,6 @@ pub fn reduce(mut best: Case, mut still_fails: impl FnMut(&Case) -> bool) -> Cas
         }
     }
     best
-}
-
-/// Makes a case easier to read, and leaves its class files as they are: drops the labels that
-/// nothing uses, and numbers the others in order.
-pub fn tidy(case: &mut Case) {
-    classes(case).for_each(code::tidy_labels);
-}
-
-fn classes(case: &mut Case) -> impl Iterator<Item = &mut Class> {
-    case.classes.iter_mut().filter_map(|entry| match &mut entry.source {
-        Source::Model(class) => Some(&mut **class),
-        Source::Bytes(_) => None,
-    })
 }
 
 /// Replaces a step with one that does less.
