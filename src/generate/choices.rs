@@ -6,9 +6,9 @@ use std::ops::{Range, RangeInclusive};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     /// Each choice, in order. Zero is always the simplest.
-    pub values: Vec<u32>,
+    pub(super) values: Vec<u32>,
     /// Runs of choices that made one element, inner ones before those that enclose them.
-    pub spans: Vec<Range<usize>>,
+    pub(super) spans: Vec<Range<usize>>,
 }
 
 enum Feed<'a> {
@@ -47,7 +47,7 @@ impl<'a> Choices<'a> {
     }
 
     /// The choices of a [`Record`], edited or not.
-    pub fn replay(values: &'a [u32]) -> Choices<'a> {
+    pub(super) fn replay(values: &'a [u32]) -> Choices<'a> {
         Choices::new(Feed::Replay(values))
     }
 
@@ -74,18 +74,18 @@ impl<'a> Choices<'a> {
     }
 
     /// A number in a range; the start is the simplest.
-    pub fn range(&mut self, range: RangeInclusive<u32>) -> u32 {
+    pub(super) fn range(&mut self, range: RangeInclusive<u32>) -> u32 {
         let max = range.end().saturating_sub(*range.start());
         range.start() + self.draw(max, max, |value| value)
     }
 
     /// A position in a list of `length` elements, or 0 if it is empty.
-    pub fn index(&mut self, length: usize) -> usize {
+    pub(super) fn index(&mut self, length: usize) -> usize {
         self.range(0..=length.saturating_sub(1) as u32) as usize
     }
 
     /// True `numerator` times in `denominator`. False is the simpler.
-    pub fn chance(&mut self, numerator: u32, denominator: u32) -> bool {
+    pub(super) fn chance(&mut self, numerator: u32, denominator: u32) -> bool {
         let first_true = denominator.saturating_sub(numerator).max(1);
         self.draw(1, denominator.saturating_sub(1), |value| u32::from(value >= first_true)) == 1
     }
@@ -96,17 +96,17 @@ impl<'a> Choices<'a> {
     }
 
     /// One of `options`, if there are any; the first is the simplest.
-    pub fn choose<T>(&mut self, mut options: impl Iterator<Item = T> + Clone) -> Option<T> {
+    pub(super) fn choose<T>(&mut self, mut options: impl Iterator<Item = T> + Clone) -> Option<T> {
         options.nth(self.index(options.clone().count()))
     }
 
     /// Any subset of the bits of `mask`; none is the simplest.
-    pub fn bits(&mut self, mask: u16) -> u16 {
+    pub(super) fn bits(&mut self, mask: u16) -> u16 {
         self.range(0..=0xffff) as u16 & mask
     }
 
     /// Puts an element anywhere in a list, and gives its position. The end is the simplest.
-    pub fn insert<T>(&mut self, list: &mut Vec<T>, element: T) -> usize {
+    pub(super) fn insert<T>(&mut self, list: &mut Vec<T>, element: T) -> usize {
         let at = list.len() - self.index(list.len() + 1);
         list.insert(at, element);
         at
@@ -114,7 +114,7 @@ impl<'a> Choices<'a> {
 
     /// A position in `weights`, chosen in proportion to them. A zero weight is never chosen,
     /// unless all are zero.
-    pub fn weighted(&mut self, weights: &[u32]) -> usize {
+    pub(super) fn weighted(&mut self, weights: &[u32]) -> usize {
         let total: u32 = weights.iter().sum();
         let last = weights.len().saturating_sub(1) as u32;
         let chosen = self.draw(last, total.saturating_sub(1), |mut ticket| {
@@ -145,7 +145,7 @@ impl<'a> Choices<'a> {
     }
 
     /// Marks the choices that `make` draws as one element, which the shrinker may delete or zero.
-    pub fn span<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn span<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.mark();
         let made = make(self);
         self.close(mark);
@@ -153,23 +153,23 @@ impl<'a> Choices<'a> {
     }
 
     /// Starts a span, for code that cannot lend the stream to a closure.
-    pub fn mark(&self) -> usize {
+    pub(super) fn mark(&self) -> usize {
         self.record.values.len()
     }
 
     /// The choices made since `mark`, from which [`Choices::replay`] makes the same thing again.
-    pub fn since(&self, mark: usize) -> &[u32] {
+    pub(super) fn since(&self, mark: usize) -> &[u32] {
         &self.record.values[mark..]
     }
 
     /// Ends the span that started at `mark`.
-    pub fn close(&mut self, mark: usize) {
+    pub(super) fn close(&mut self, mark: usize) {
         self.record.spans.push(mark..self.mark());
     }
 
     /// Calls `element` up to `most` times, `mean` on average. It asks "one more?" before each, so
     /// that deleting an element's span leaves its neighbours as they were.
-    pub fn repeat(&mut self, mean: u32, most: usize, mut element: impl FnMut(&mut Self)) {
+    pub(super) fn repeat(&mut self, mean: u32, most: usize, mut element: impl FnMut(&mut Self)) {
         for _ in 0..most {
             let mark = self.mark();
             if !self.chance(mean, mean + 1) {

@@ -1,13 +1,20 @@
-//! What the generator may make, and the shape of its recipes.
+//! What the generator may make.
 
-use super::Choices;
-use crate::case::{Case, Feature, Features};
+use crate::case::{Feature, Features, Intent};
 use crate::rules::{Phase, Release, Rule};
 
-/// How many variants of a rule are tried before it is taken to have none that fits.
-const SAMPLES: u64 = 8;
-
-/// Limits on generated cases.
+/// Limits on generated cases. By default there are none.
+///
+/// ```
+/// use classcheck::case::Feature;
+/// use classcheck::generate::{Cases, Config};
+/// use proptest::prelude::*;
+///
+/// let config = Config { without: [Feature::Loaders].into_iter().collect(), ..Config::default() };
+/// proptest!(ProptestConfig::with_cases(32), |(case in Cases(config))| {
+///     prop_assert!(case.loaders.is_empty());
+/// });
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
     /// The release for whose specification intents are stated. It caps class file versions.
@@ -18,6 +25,8 @@ pub struct Config {
     pub only: Vec<Rule>,
     /// Whether the target is too slow for more than a thousand cases or so. Fewer of them are then
     /// malformed, which leaves every rule of the life cycle a few.
+    // Not private, or other crates could not write `..Config::default()`.
+    #[doc(hidden)]
     pub few: bool,
 }
 
@@ -33,28 +42,15 @@ impl Default for Config {
 }
 
 impl Config {
-    /// The rules that no case can show, only because it would need a feature that is left out.
-    pub fn left_out(&self) -> impl Iterator<Item = Rule> + use<> {
-        let shows = |rule, config: &Config| {
-            let seeds = (0..SAMPLES).map(|number| Choices::seeded(0, number));
-            let mut starts = [Choices::replay(&[])].into_iter().chain(seeds);
-            starts
-                .any(|mut choices| super::about(rule, Side::Defect, &mut choices, config).is_some())
-        };
-        let (own, whole) = (self.clone(), Config { without: Features::default(), ..self.clone() });
-        Rule::all().filter(move |&rule| {
-            own != whole
-                && (own.only.is_empty() || own.only.contains(&rule))
-                && !shows(rule, &own)
-                && shows(rule, &whole)
-        })
+    pub(super) fn allows(&self, feature: Feature) -> bool {
+        !self.without.contains(feature)
     }
 
     /// Whether the target has the check that one side of a rule needs. A twin needs none.
     pub(super) fn admits(&self, rule: Rule, side: Side) -> bool {
         match (side, rule.phase()) {
-            (Side::Defect, Phase::Format) => !self.without.contains(Feature::FormatChecks),
-            (Side::Defect, Phase::Verification) => !self.without.contains(Feature::Verifier),
+            (Side::Defect, Phase::Format) => self.allows(Feature::FormatChecks),
+            (Side::Defect, Phase::Verification) => self.allows(Feature::Verifier),
             _ => true,
         }
     }
@@ -74,12 +70,9 @@ impl Side {
     pub(super) fn select<T>(self, defect: T, twin: T) -> T {
         if self == Side::Defect { defect } else { twin }
     }
-}
 
-/// A way to make cases about one rule. The same choices give a defect and its twin.
-#[derive(Clone, Copy)]
-pub(super) struct Recipe {
-    pub rule: Rule,
-    /// Gives `None` where the configuration leaves no room for the rule.
-    pub make: fn(&mut Choices, &Config, Side) -> Option<Case>,
+    /// What a case on this side of a rule says of itself.
+    pub(super) fn intent(self, rule: Rule) -> Intent {
+        self.select(Intent::Shows(rule), Intent::Twin(rule))
+    }
 }

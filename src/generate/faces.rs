@@ -1,27 +1,4 @@
 //! The generator as proptest [strategies](Strategy) and as [`Arbitrary`] types for fuzzers.
-//!
-//! | Type | Strategy | Is |
-//! |---|---|---|
-//! | [`ValidClass`] | [`ValidClasses`] | A class file that loads and links |
-//! | [`MalformedClass`] | [`MalformedClasses`] | A class file that breaks one named rule |
-//! | [`Generated`] | [`Cases`] | A whole case |
-//!
-//! ```
-//! use classcheck::generate::faces::{MalformedClass, ValidClass};
-//! use classcheck::rules::Rule;
-//! use proptest::prelude::*;
-//!
-//! let has_magic = |bytes: &[u8]| bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]);
-//! proptest!(ProptestConfig::with_cases(16), |(good: ValidClass, bad: MalformedClass)| {
-//!     prop_assert!(has_magic(&good.bytes));
-//!     prop_assert!(bad.rule != Rule::CLASS_MAGIC || !has_magic(&bad.bytes));
-//! });
-//! ```
-//!
-//! Each type's `Debug` form is the text of a case file, so a failure can be saved and run. A shrunk
-//! value is still what its type says. By default proptest shrinks for only four steps per case of a
-//! run; for the smallest result, set its `max_shrink_iters` above
-//! [`MAX_RECORD_ATTEMPTS`](shrink::MAX_RECORD_ATTEMPTS).
 
 use std::fmt;
 use std::ops::Deref;
@@ -38,10 +15,32 @@ use crate::classfile::Text;
 use crate::rules::Rule;
 
 /// A generated case, whose `intent` says what a JVM must make of it.
+///
+/// ```
+/// use arbitrary::Unstructured;
+/// use classcheck::case::Case;
+/// use classcheck::generate::Generated;
+///
+/// // As `fuzz_target!(|case: Generated| ...)` makes one.
+/// let make = |input| Unstructured::new(input).arbitrary::<Generated>().unwrap();
+/// let case: Case = make(b"any bytes at all").0;
+/// assert!(!case.steps.is_empty());
+/// assert_eq!(case, *make(b"any bytes at all"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Generated(pub Case);
 
 /// A class file that passes format checking and verification.
+///
+/// ```
+/// use classcheck::generate::ValidClass;
+/// use proptest::prelude::*;
+///
+/// proptest!(ProptestConfig::with_cases(16), |(class: ValidClass)| {
+///     prop_assert!(class.bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]));
+///     prop_assert!(class.case.classes.iter().any(|entry| entry.name == class.name));
+/// });
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct ValidClass {
     /// Its name in internal form.
@@ -53,6 +52,19 @@ pub struct ValidClass {
 }
 
 /// A class file that breaks exactly one rule of format checking or verification.
+///
+/// ```
+/// use classcheck::generate::MalformedClass;
+/// use classcheck::rules::{Phase, Rule};
+/// use proptest::prelude::*;
+///
+/// proptest!(ProptestConfig::with_cases(16), |(class: MalformedClass)| {
+///     prop_assert!(matches!(class.rule.phase(), Phase::Format | Phase::Verification));
+///     if !class.bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]) {
+///         prop_assert!([Rule::CLASS_MAGIC, Rule::CLASS_TRUNCATED].contains(&class.rule));
+///     }
+/// });
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct MalformedClass {
     /// The name under which it is found, in internal form.
@@ -64,6 +76,57 @@ pub struct MalformedClass {
     /// A case that links it, and holds the classes that it needs.
     pub case: Generated,
 }
+
+/// The strategy for [`Generated`] within a configuration. Where that leaves no room for any rule of
+/// [`Config::only`], the case is a valid one.
+///
+/// ```
+/// use classcheck::generate::{Cases, Config};
+/// use classcheck::rules::Rule;
+/// use proptest::prelude::*;
+///
+/// let cases = Cases(Config { only: vec![Rule::INIT_ONCE], ..Config::default() });
+/// proptest!(ProptestConfig::with_cases(16), |(case in cases)| {
+///     prop_assert_eq!(case.intent.rule(), Some(Rule::INIT_ONCE));
+/// });
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cases(pub Config);
+
+/// The strategy for [`ValidClass`] within a configuration. Of [`Config::only`], it heeds the rules
+/// of format checking and verification, and gives their twins.
+///
+/// ```
+/// use classcheck::generate::{Config, ValidClasses};
+/// use proptest::prelude::*;
+///
+/// let mut config = Config::default();
+/// config.release.0 = 8;
+/// proptest!(ProptestConfig::with_cases(16), |(class in ValidClasses(config))| {
+///     let major = u16::from_be_bytes([class.bytes[6], class.bytes[7]]);
+///     prop_assert!((45..=52).contains(&major));
+/// });
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ValidClasses(pub Config);
+
+/// The strategy for [`MalformedClass`] within a configuration. Of [`Config::only`], it heeds the
+/// rules of format checking and verification. Where the configuration leaves no room for any, the
+/// class breaks [`Rule::CLASS_MAGIC`].
+///
+/// ```
+/// use classcheck::generate::{Config, MalformedClasses};
+/// use classcheck::rules::Rule;
+/// use proptest::prelude::*;
+///
+/// let classes = MalformedClasses(Config { only: vec![Rule::POOL_COUNT], ..Config::default() });
+/// proptest!(ProptestConfig::with_cases(16), |(class in classes)| {
+///     prop_assert_eq!(class.rule, Rule::POOL_COUNT);
+///     prop_assert_eq!(&class.bytes[8..10], [0, 0]);
+/// });
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct MalformedClasses(pub Config);
 
 impl Deref for Generated {
     type Target = Case;
@@ -91,14 +154,10 @@ impl MalformedClass {
 
 type Make = fn(&mut Choices, &Config) -> Case;
 
-/// Declares the strategy and the two `Arbitrary`s of a type, from how its case is made, how it is
+/// Implements the strategy and the two `Arbitrary`s of a type, from how its case is made, how it is
 /// made of its case, and where it keeps that.
 macro_rules! face {
     ($value:ident, $strategy:ident, $make:expr, $of:expr, $($case:tt).+) => {
-        #[doc = concat!("The strategy for [`", stringify!($value), "`] within a configuration.")]
-        #[derive(Clone, Debug, Default)]
-        pub struct $strategy(pub Config);
-
         impl Strategy for $strategy {
             type Tree = Tree<$value>;
             type Value = $value;
@@ -119,7 +178,7 @@ macro_rules! face {
             }
         }
 
-        /// Any bytes give a value, and the same bytes the same value.
+        /// Any bytes give a value, and the same bytes the same value. It takes all of the input.
         impl<'a> Arbitrary<'a> for $value {
             fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<$value> {
                 let (make, bytes): (Make, _) = ($make, input.bytes(input.len())?);
@@ -154,6 +213,7 @@ face!(
 );
 
 /// A value of one of the strategies that is being shrunk.
+#[doc(hidden)]
 pub struct Tree<T> {
     config: Config,
     search: RecordSearch,

@@ -1,4 +1,16 @@
 //! Makes cases from a stream of choices. It never asks the verifier or the runtime about them.
+//!
+//! Each of these types has a proptest strategy, and is an [`arbitrary::Arbitrary`] for fuzzers.
+//!
+//! | Type | Strategy | Is |
+//! |---|---|---|
+//! | [`ValidClass`] | [`ValidClasses`] | A class file that loads and links |
+//! | [`MalformedClass`] | [`MalformedClasses`] | A class file that breaks one named rule |
+//! | [`Generated`] | [`Cases`] | A whole case |
+//!
+//! Each type's `Debug` form is the text of a case file, so a failure can be saved and run. A shrunk
+//! value is still what its type says. By default proptest shrinks for only four steps per case of a
+//! run; for the smallest result, set its `max_shrink_iters` above 1,500.
 
 mod choices;
 mod code;
@@ -14,9 +26,10 @@ mod valid;
 pub use choices::{Choices, Record};
 pub use config::{Config, Side};
 pub use damage::{Damaged, damage};
+pub use faces::{Cases, Generated, MalformedClass, MalformedClasses, ValidClass, ValidClasses};
 
-use crate::case::{Case, Features};
-use crate::rules::{Phase, Rule};
+use crate::case::Case;
+use crate::rules::{Phase, Release, Rule};
 
 /// How often to draw again when a draw finds no room in the configuration.
 const ATTEMPTS: usize = 32;
@@ -42,8 +55,29 @@ pub fn case(choices: &mut Choices, config: &Config) -> Case {
 /// the choices ask for. Zero choices ask for the variant that needs least.
 pub fn about(rule: Rule, side: Side, choices: &mut Choices, config: &Config) -> Option<Case> {
     match scenario::RECIPES.iter().find(|recipe| recipe.rule == rule) {
-        Some(recipe) => (recipe.make)(choices, config, side),
+        Some(recipe) => recipe.case(choices, config, side),
         None => defect::find(rule)?.case(choices, config, side),
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Config {
+    /// The rules that no case can show, only because it would need a feature that is left out.
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = Rule> + use<> {
+        /// How many variants of a rule are tried before it is taken to have none that fits.
+        const SAMPLES: u64 = 8;
+        let shows = |rule, config: &Config| {
+            let seeds = (0..SAMPLES).map(|number| Choices::seeded(0, number));
+            let mut starts = [Choices::replay(&[])].into_iter().chain(seeds);
+            starts.any(|mut choices| about(rule, Side::Defect, &mut choices, config).is_some())
+        };
+        let (own, whole) = (self.clone(), Config { without: Default::default(), ..self.clone() });
+        Rule::all().filter(move |&rule| {
+            own != whole
+                && (own.only.is_empty() || own.only.contains(&rule))
+                && !shows(rule, &own)
+                && shows(rule, &whole)
+        })
     }
 }
 
@@ -65,13 +99,10 @@ fn about_one_class(side: Side, choices: &mut Choices, config: &Config) -> Case {
         };
         is_about_form(&defect.rule).then(|| defect.case(choices, config, side))?
     });
+    // Every release that has classes at all has room for this rule.
     let magic = || {
-        about(
-            Rule::CLASS_MAGIC,
-            side,
-            choices,
-            &Config { without: Features::default(), ..config.clone() },
-        )
+        let config = Config { release: config.release.max(Release(1)), ..Config::default() };
+        about(Rule::CLASS_MAGIC, side, choices, &config)
     };
     drawn.or_else(magic).unwrap_or_default()
 }
@@ -85,9 +116,9 @@ fn any(choices: &mut Choices, config: &Config) -> Option<Case> {
             defect.case(choices, config, side)
         }
         2 => {
-            let recipe = scenario::RECIPES[choices.scheduled(&[1; scenario::RECIPES.len()])];
+            let recipe = &scenario::RECIPES[choices.scheduled(&[1; scenario::RECIPES.len()])];
             let side = side(choices, [4, 3]);
-            (recipe.make)(choices, config, side)
+            recipe.case(choices, config, side)
         }
         _ => Some(scenario::random(choices, config)),
     }
@@ -136,6 +167,15 @@ mod tests {
         for number in 0..200 {
             let rule = case(&mut Choices::seeded(2, number), &config).intent.rule();
             assert!(rule.is_some_and(|rule| only.contains(&rule)));
+        }
+    }
+
+    #[test]
+    fn a_release_without_class_files_still_gives_a_class() {
+        let config = Config { release: Release(0), ..Config::default() };
+        for (side, number) in [Side::Defect, Side::Twin].into_iter().cycle().zip(0..40) {
+            let case = about_one_class(side, &mut Choices::seeded(4, number), &config);
+            assert!(!case.classes.is_empty(), "case {number}");
         }
     }
 

@@ -1,10 +1,10 @@
 //! What the code of a world does.
 
-use super::library;
-use super::member::{Kind, Reference, Signature, array_of, class_name};
-use super::world::Name;
+use super::reference::{Kind, Name, Reference, Signature, array_of, class_name};
 use crate::classfile::model::{Const, Insn, RawEntry};
 use crate::classfile::{Op, Tag, Text};
+
+pub const THROWABLE: Name = "java/lang/Throwable";
 
 /// A statement.
 #[derive(Clone, Debug)]
@@ -31,18 +31,13 @@ impl Action {
 
     /// The action, logging whatever it throws.
     pub fn guarded(self) -> Action {
-        Action::Try(Box::new(self), vec![library::THROWABLE])
-    }
-
-    /// Whether it throws a new Throwable of the platform, and does nothing else.
-    pub fn only_throws(&self) -> bool {
-        matches!(self, Action::Throw(Expr::Use(new, ..)) if library::is_throwable(new.class.as_bytes()))
+        Action::Try(Box::new(self), vec![THROWABLE])
     }
 
     pub fn may_throw(&self) -> bool {
         match self {
             Action::Announce | Action::Pause => false,
-            Action::Try(_, classes) => !classes.contains(&library::THROWABLE),
+            Action::Try(_, classes) => !classes.contains(&THROWABLE),
             _ => true,
         }
     }
@@ -169,18 +164,6 @@ impl Expr {
     /// Stores the object in a new array of a class.
     pub fn store_in_array(self, component: Name) -> Expr {
         Expr::op(Op::Aastore, [Expr::int(1).new_array(component), Expr::int(0), self], b"V")
-    }
-
-    /// Enters the object's monitor some times, then exits it some times. Before each exit it logs
-    /// whether it owns the monitor, if it is `curious`.
-    pub fn lock(self, enters: usize, exits: usize, curious: bool) -> Action {
-        let monitor = |op| Expr::op(op, [Expr::It], b"V");
-        let mut uses = vec![monitor(Op::Monitorenter); enters];
-        for _ in 0..exits {
-            uses.extend(curious.then(|| library::holds_lock(Expr::It)));
-            uses.push(monitor(Op::Monitorexit));
-        }
-        Action::With(self, uses)
     }
 
     pub fn log(self) -> Action {

@@ -4,8 +4,8 @@
 
 use super::action::{Action, Dynamic, Expr, StaticArgument, literal};
 use super::library::{self, OBJECT_TYPE};
-use super::member::{Kind, Member, Reference, Signature};
-use super::world::{Name, Type};
+use super::reference::{Kind, Name, Reference, Signature};
+use super::world::{Member, Type};
 use crate::classfile::{Op, Text, flags};
 
 /// The position of the first static argument, after the lookup, the name and the type.

@@ -1,15 +1,14 @@
 //! The part of the platform's class library that scenarios use.
 
-use super::action::Expr;
-use super::member::{Kind, Reference, Signature};
-use super::world::Name;
+use super::action::{Action, Expr, THROWABLE};
+use super::reference::{Kind, Name, Reference, Signature};
+use crate::classfile::Op;
 use crate::classfile::model::Const;
 
 pub const OBJECT: Name = "java/lang/Object";
 pub const CLASS: Name = "java/lang/Class";
 pub const CLASS_LOADER: Name = "java/lang/ClassLoader";
 pub const METHOD_HANDLE: Name = "java/lang/invoke/MethodHandle";
-pub const THROWABLE: Name = "java/lang/Throwable";
 const THREAD: Name = "java/lang/Thread";
 
 pub const OBJECT_TYPE: &str = "Ljava/lang/Object;";
@@ -118,4 +117,18 @@ pub fn call_site(target: Expr) -> Expr {
     let class = "java/lang/invoke/ConstantCallSite";
     method(Kind::NewInvokeSpecial, class, "<init>", "(Ljava/lang/invoke/MethodHandle;)V")
         .on([target])
+}
+
+impl Expr {
+    /// Enters the object's monitor some times, then exits it some times. Before each exit it logs
+    /// whether it owns the monitor, if it is `curious`.
+    pub fn lock(self, enters: usize, exits: usize, curious: bool) -> Action {
+        let monitor = |op| Expr::op(op, [Expr::It], b"V");
+        let mut uses = vec![monitor(Op::Monitorenter); enters];
+        for _ in 0..exits {
+            uses.extend(curious.then(|| holds_lock(Expr::It)));
+            uses.push(monitor(Op::Monitorexit));
+        }
+        Action::With(self, uses)
+    }
 }

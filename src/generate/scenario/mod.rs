@@ -8,9 +8,9 @@ mod action;
 mod bootstrap;
 mod library;
 mod lower;
-mod member;
 mod random;
 mod recipes;
+mod reference;
 mod world;
 
 pub(super) use random::random;

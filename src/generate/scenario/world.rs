@@ -2,14 +2,12 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::action::Action;
+use super::action::{Action, Expr};
 use super::library::{CLONE, OBJECT};
-use super::member::{Kind, Member, Reference, Signature};
+use super::reference::{Kind, Name, Reference, Signature};
 use crate::case::{Call, Loader, LoaderId, Request, Step};
+use crate::classfile::model::Const;
 use crate::classfile::{Text, descriptor, flags};
-
-/// A binary name in internal form.
-pub type Name = &'static str;
 
 /// The names of the methods that steps call.
 const ENTRY_POINTS: [&str; 12] = [
@@ -19,6 +17,31 @@ const ENTRY_POINTS: [&str; 12] = [
 
 /// The most methods that steps can call in one type.
 pub const MAX_ENTRY_POINTS: usize = ENTRY_POINTS.len();
+
+/// A field or method.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub flags: u16,
+    pub signature: Signature,
+    /// A field's ConstantValue.
+    pub constant: Option<Const>,
+    /// What a method does. A constructor first calls that of its superclass.
+    pub body: Vec<Action>,
+    /// What it then returns; zero or null if there is nothing here.
+    pub result: Option<Expr>,
+}
+
+impl Member {
+    /// A field, or a method that logs who it is.
+    pub fn new(flags: u16, signature: Signature) -> Member {
+        let body = if signature.is_method() { vec![Action::Announce] } else { Vec::new() };
+        Member { flags, signature, constant: None, body, result: None }
+    }
+
+    pub fn is(&self, flag: u16) -> bool {
+        self.flags & flag != 0
+    }
+}
 
 /// A class or interface: one class file.
 #[derive(Clone, Debug)]
@@ -87,6 +110,10 @@ impl Type {
 
     pub fn is_interface(&self) -> bool {
         self.is(flags::INTERFACE)
+    }
+
+    pub fn is_concrete(&self) -> bool {
+        !self.is(flags::ABSTRACT)
     }
 
     pub fn loader(&self) -> LoaderId {

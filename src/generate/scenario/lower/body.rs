@@ -5,10 +5,10 @@ use crate::case::probe::Probe;
 use crate::classfile::model::{Code, Const, Frame, Handler, Insn, Label, Type};
 use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Text, descriptor, flags};
-use crate::generate::scenario::action::{Action, Expr};
-use crate::generate::scenario::library::THROWABLE;
-use crate::generate::scenario::member::{Kind, Member, Reference, Signature, type_of};
-use crate::generate::scenario::world;
+use crate::generate::scenario::action::{Action, Expr, THROWABLE};
+use crate::generate::scenario::library::is_throwable;
+use crate::generate::scenario::reference::{Kind, Name, Reference, Signature, type_of};
+use crate::generate::scenario::world::{self, Member};
 
 /// The code of a method while it is written.
 ///
@@ -38,6 +38,11 @@ pub fn typed(for_int: Op, descriptor: &[u8]) -> Op {
         _ => 0,
     };
     Op::ALL[for_int as usize + offset]
+}
+
+/// Whether an action throws a new Throwable of the platform, and does nothing else.
+fn only_throws(action: &Action) -> bool {
+    matches!(action, Action::Throw(Expr::Use(new, ..)) if is_throwable(new.class.as_bytes()))
 }
 
 impl<'a, 'w> Body<'a, 'w> {
@@ -89,7 +94,7 @@ impl<'a, 'w> Body<'a, 'w> {
         }
         // A handler reports the end of an initializer that is left unawares.
         let (actions, throw) = match actions.split_last() {
-            Some((last, others)) if last.only_throws() => (others, Some(last)),
+            Some((last, others)) if only_throws(last) => (others, Some(last)),
             _ => (actions, None),
         };
         let range = actions.iter().any(Action::may_throw).then(|| self.place());
@@ -224,7 +229,7 @@ impl<'a, 'w> Body<'a, 'w> {
         self.emit(probe.call(), descriptor::slots(&descriptor), 0);
     }
 
-    fn attempt(&mut self, action: &Action, classes: &[world::Name]) {
+    fn attempt(&mut self, action: &Action, classes: &[Name]) {
         let start = self.place();
         self.action(action);
         let range = (start, self.place());

@@ -6,9 +6,9 @@ use crate::case::Feature;
 use crate::case::probe::Probe;
 use crate::classfile::model::{Const, Insn};
 use crate::classfile::{Op, Tag, Text, descriptor, flags};
-use crate::generate::scenario::action::{Dynamic, Expr, Route};
-use crate::generate::scenario::library::{self, OBJECT_TYPE, STRING_TYPE, THROWABLE};
-use crate::generate::scenario::member::{Kind, Reference, Signature, class_name, type_of};
+use crate::generate::scenario::action::{Dynamic, Expr, Route, THROWABLE};
+use crate::generate::scenario::library::{self, OBJECT_TYPE, STRING_TYPE};
+use crate::generate::scenario::reference::{Kind, Reference, Signature, class_name, type_of};
 
 impl Body<'_, '_> {
     pub fn value(&mut self, expr: &Expr) -> Text {

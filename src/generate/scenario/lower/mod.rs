@@ -6,8 +6,8 @@ mod body;
 mod expression;
 
 use super::action::{Action, Dynamic, StaticArgument};
-use super::member::{Kind, Member, Signature};
-use super::world::{Id, Name, Nest, World};
+use super::reference::{Kind, Name, Signature};
+use super::world::{Id, Member, Nest, World};
 use crate::case::{Case, ClassEntry, Feature, Features, Intent, Step};
 use crate::classfile::model::{self, Attribute, Class, Const, DynamicRef, Item};
 use crate::classfile::{Tag, Text, flags};
@@ -37,7 +37,7 @@ impl Lowered {
     /// Whether the configuration leaves room for the case.
     pub fn fits(&self, config: &Config) -> bool {
         self.major <= config.release.major()
-            && !self.features.iter().any(|feature| config.without.contains(feature))
+            && self.features.iter().all(|feature| config.allows(feature))
     }
 }
 
@@ -45,7 +45,7 @@ pub fn lower(world: World, config: &Config, intent: Intent) -> Lowered {
     let mut writer = Writer {
         world: &world,
         unit: Unit::default(),
-        reflection: !config.without.contains(Feature::Reflection),
+        reflection: config.allows(Feature::Reflection),
         features: world.steps.iter().filter_map(feature_of).collect(),
         constructed: Vec::new(),
     };

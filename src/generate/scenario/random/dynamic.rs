@@ -1,14 +1,14 @@
 //! Draws method handles, call sites and dynamic constants.
 
 use super::Draw;
-use super::actions::Site;
+use super::site::Site;
 use super::swarm::{HALF, RARELY, SOMETIMES, USUALLY};
 use crate::classfile::model::Const;
 use crate::classfile::{Tag, Text, descriptor};
 use crate::generate::scenario::action::{Dynamic, Expr, Route, StaticArgument, literal};
 use crate::generate::scenario::bootstrap::{self, Conduct, Purpose, Shape};
 use crate::generate::scenario::library::{self, OBJECT_TYPE};
-use crate::generate::scenario::member::{Kind, Reference, Signature};
+use crate::generate::scenario::reference::{Kind, Reference, Signature};
 
 impl Draw<'_, '_> {
     /// A reference of any of the nine kinds.

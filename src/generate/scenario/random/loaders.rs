@@ -1,17 +1,12 @@
 //! Draws the graph of loaders.
 
 use super::Draw;
+use super::names::{PACKAGES, exported};
 use super::swarm::{HALF, RARELY, SOMETIMES, Topology, USUALLY};
-use super::types::PACKAGES;
 use crate::case::{Delegation, Loader, LoaderId, Quirk, Storage};
 use crate::classfile::Text;
 
 pub const MAX_LOADERS: usize = 3;
-
-/// The position in [`PACKAGES`] of the one that a user-defined loader of a mesh exports.
-pub fn exported(user_index: usize) -> usize {
-    user_index + 1
-}
 
 impl Draw<'_, '_> {
     pub fn loaders(&mut self) {

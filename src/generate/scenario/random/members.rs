@@ -1,14 +1,14 @@
 //! Draws fields and methods, and then what they and the initializers do.
 
 use super::Draw;
-use super::actions::Level;
+use super::names::MISSING;
+use super::site::Level;
 use super::swarm::{HALF, RARELY, SOMETIMES, USUALLY};
-use super::types::MISSING;
 use crate::classfile::{Text, descriptor, flags};
 use crate::generate::scenario::action::{Action, Expr, literal};
 use crate::generate::scenario::library::{self, OBJECT_TYPE, STRING_TYPE};
-use crate::generate::scenario::member::{Kind, Member, Signature, array_of, type_of};
-use crate::generate::scenario::world::{Id, Name};
+use crate::generate::scenario::reference::{Kind, Name, Signature, array_of, type_of};
+use crate::generate::scenario::world::{Id, Member};
 
 /// A signature that many types of a world declare.
 #[derive(Clone)]

@@ -7,13 +7,16 @@ mod actions;
 mod dynamic;
 mod loaders;
 mod members;
+mod names;
+mod site;
 mod steps;
 mod swarm;
 mod types;
 mod uses;
 
 use super::lower::{Lowered, lower};
-use super::world::{Id, Name, Set, World};
+use super::reference::Name;
+use super::world::{Id, Set, World};
 use crate::case::{Case, Intent};
 use crate::generate::{Choices, Config};
 use members::Family;

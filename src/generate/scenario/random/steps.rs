@@ -1,16 +1,16 @@
 //! Draws the steps of a case.
 
 use super::Draw;
-use super::actions::{Level, is_concrete};
 use super::loaders::MAX_LOADERS;
+use super::names::names;
+use super::site::Level;
 use super::swarm::{HALF, RARELY, SOMETIMES, USUALLY};
-use super::types::names;
 use crate::case::probe::SLOTS;
 use crate::case::{Call, LoaderId, Request, Step};
 use crate::generate::scenario::action::{Action, Expr};
 use crate::generate::scenario::library;
-use crate::generate::scenario::member::{array_of, type_of};
-use crate::generate::scenario::world::{Id, MAX_ENTRY_POINTS, Name, Type, request};
+use crate::generate::scenario::reference::{Name, array_of, type_of};
+use crate::generate::scenario::world::{Id, MAX_ENTRY_POINTS, Type, request};
 
 /// Classes that hold nothing but what steps call: one for each loader.
 const DRIVERS: [[Name; 5]; 1 + MAX_LOADERS] = names!("Main" "Main1" "Main2" "Main3");
@@ -181,7 +181,7 @@ impl Draw<'_, '_> {
         if self.odds(HALF) {
             let driver = self.driver(loader);
             let own = self.choose(self.lineages.len(), |draw, id| {
-                u32::from(draw.world[id].loader() == loader && is_concrete(&draw.world[id]))
+                u32::from(draw.world[id].loader() == loader && draw.world[id].is_concrete())
             });
             let name = self.world[own.unwrap_or(driver)].name;
             let anchor = match self.choices.index(if self.swarm.reflective_code { 4 } else { 2 }) {

@@ -100,7 +100,7 @@ pub struct Swarm {
 
 impl Swarm {
     pub fn draw(choices: &mut Choices, config: &Config) -> Swarm {
-        let has = |feature| !config.without.contains(feature);
+        let has = |feature| config.allows(feature);
         let newest = config.release.major();
         let race = match has(Feature::Threads) {
             true => [Race::None, Race::Ordered, Race::Free][choices.weighted(&[990, 8, 2])],

@@ -1,51 +1,22 @@
 //! Draws classes and interfaces: their names, loaders, supertypes, nests and seals.
 
 use super::Draw;
-use super::actions::is_concrete;
-use super::loaders::exported;
+use super::names::{
+    CLASSES, INTERFACES, MAX_TYPES, MISSING, PACKAGES, THROWABLES, exported, is_throwable,
+};
 use super::swarm::{HALF, RARELY, SOMETIMES, Topology, USUALLY};
 use crate::case::LoaderId;
 use crate::classfile::flags;
 use crate::generate::scenario::library;
-use crate::generate::scenario::world::{Id, Name, Nest, Type};
-
-const MAX_TYPES: usize = 8;
-
-/// The last is one in which no loader of a case may define classes.
-pub const PACKAGES: [&str; 5] = ["", "p", "q", "r", "java/absent"];
-
-/// Each of these simple names in each of [`PACKAGES`].
-macro_rules! names {
-    ($($simple:literal)*) => {
-        [$([
-            $simple,
-            concat!("p/", $simple),
-            concat!("q/", $simple),
-            concat!("r/", $simple),
-            concat!("java/absent/", $simple),
-        ]),*]
-    };
-}
-pub(super) use names;
-
-const CLASSES: [[Name; 5]; MAX_TYPES] = names!("A" "B" "C" "D" "E" "F" "G" "H");
-const INTERFACES: [[Name; 5]; MAX_TYPES] = names!("I" "J" "K" "L" "M" "N" "O" "P");
-const THROWABLES: [[Name; 5]; 2] = names!("X" "Y");
-
-/// A name that no loader finds.
-pub const MISSING: Name = "Missing";
-
-/// Whether a name is that of a Throwable of the world, under whichever loader.
-pub fn is_throwable(name: Name) -> bool {
-    THROWABLES.as_flattened().contains(&name)
-}
+use crate::generate::scenario::reference::Name;
+use crate::generate::scenario::world::{Id, Nest, Type};
 
 impl Draw<'_, '_> {
     pub fn types(&mut self) {
         self.span(Self::add_type);
         let most = if self.swarm.racing() { 2 } else { MAX_TYPES - 2 };
         self.repeat(self.swarm.more_types, most, Self::add_type);
-        if !self.world.types.iter().any(is_concrete) {
+        if !self.world.types.iter().any(Type::is_concrete) {
             // Code needs objects.
             self.swarm.interfaces = 0;
             self.span(Self::add_type);

@@ -1,12 +1,12 @@
 //! Draws uses of fields and methods: the reference, the instruction and the operands.
 
 use super::Draw;
-use super::actions::{Level, Site, is_concrete};
+use super::site::{Level, Site};
 use super::swarm::{HALF, USUALLY};
 use crate::classfile::flags;
 use crate::generate::scenario::action::{Action, Expr};
-use crate::generate::scenario::member::{Kind, Member, Reference};
-use crate::generate::scenario::world::{Id, Name, Nest};
+use crate::generate::scenario::reference::{Kind, Name, Reference};
+use crate::generate::scenario::world::{Id, Member, Nest};
 
 impl Draw<'_, '_> {
     /// How readily code uses a member: less so if it is likely to be denied or to have no receiver.
@@ -23,7 +23,7 @@ impl Draw<'_, '_> {
             flags::PROTECTED if self.may_extend(site.id, owner.name.as_bytes()) => true,
             _ => current.shares_package(owner),
         };
-        let receives = |id: Id| self.lineages[id].contains(holder) && is_concrete(&self.world[id]);
+        let receives = |id: Id| self.lineages[id].contains(holder) && self.world[id].is_concrete();
         let receivable = member.is(flags::STATIC) || (0..self.lineages.len()).any(receives);
         let constrains = current.loaders != owner.loaders && signature.descriptor.contains(&b';');
         let factors = [(allowed, 6), (receivable, 12), (constrains, 4)];
@@ -139,7 +139,7 @@ impl Draw<'_, '_> {
             |member: &&Member| !member.signature.is_method() && !member.is(flags::STATIC);
         let id = self.reachable(site, |draw, id| {
             let class = &draw.world[id];
-            u32::from(is_concrete(class) && class.members.iter().any(|member| is_field(&member)))
+            u32::from(class.is_concrete() && class.members.iter().any(|member| is_field(&member)))
         })?;
         let class = &self.world[id];
         let field = class.members.iter().find(is_field)?.signature.clone();

@@ -7,8 +7,7 @@ use crate::classfile::{Tag, Text, flags};
 use crate::generate::scenario::action::{Action, Dynamic, Expr, StaticArgument, literal};
 use crate::generate::scenario::bootstrap::{self, Conduct, Purpose, Shape};
 use crate::generate::scenario::library::{self, OBJECT_TYPE, STRING_TYPE};
-use crate::generate::scenario::member::{Kind, Reference, Signature, array_of, type_of};
-use crate::generate::scenario::world::Name;
+use crate::generate::scenario::reference::{Kind, Name, Reference, Signature, array_of, type_of};
 
 pub fn method_type(s: &mut Stage) {
     // The class is missing, inaccessible, or there to be loaded and not initialized.

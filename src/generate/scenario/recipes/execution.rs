@@ -6,8 +6,7 @@ use crate::classfile::model::{Const, Insn};
 use crate::classfile::{Effect, Op, Text, flags};
 use crate::generate::scenario::action::{Action, Expr};
 use crate::generate::scenario::library::{self, OBJECT_TYPE};
-use crate::generate::scenario::member::{array_of, type_of};
-use crate::generate::scenario::world::Name;
+use crate::generate::scenario::reference::{Name, array_of, type_of};
 
 const DIVISIONS: [Op; 4] = [Op::Idiv, Op::Ldiv, Op::Irem, Op::Lrem];
 

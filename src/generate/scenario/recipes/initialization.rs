@@ -5,8 +5,8 @@ use crate::case::{Feature, Step};
 use crate::classfile::flags;
 use crate::generate::scenario::action::{Action, Expr, Route, literal};
 use crate::generate::scenario::library;
-use crate::generate::scenario::member::{Kind, Signature, type_of};
-use crate::generate::scenario::world::{Id, Name};
+use crate::generate::scenario::reference::{Kind, Name, Signature, type_of};
+use crate::generate::scenario::world::Id;
 
 /// A class whose initializer reports itself.
 fn reporting(s: &mut Stage, name: Name) -> Id {

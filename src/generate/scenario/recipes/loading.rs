@@ -5,8 +5,8 @@ use crate::case::{Delegation, Feature, Loader, LoaderId, Quirk, Step};
 use crate::classfile::{Text, flags};
 use crate::generate::scenario::action::{Action, Expr};
 use crate::generate::scenario::library;
-use crate::generate::scenario::member::{Kind, Signature, array_of, type_of};
-use crate::generate::scenario::world::{Id, Name, request};
+use crate::generate::scenario::reference::{Kind, Name, Signature, array_of, type_of};
+use crate::generate::scenario::world::{Id, request};
 
 /// Has the home loader load a class: in a step, or for its own code.
 fn load(s: &mut Stage, name: Name) {

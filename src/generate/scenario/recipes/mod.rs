@@ -12,15 +12,12 @@ mod resolution;
 mod selection;
 mod stage;
 
-use crate::generate::config::Recipe;
 use crate::rules::Rule;
+use stage::Recipe;
 
 macro_rules! recipes {
     ($($rule:ident => $script:path,)*) => {
-        &[$(Recipe {
-            rule: Rule::$rule,
-            make: |choices, config, side| stage::play(Rule::$rule, $script, choices, config, side),
-        }),*]
+        &[$(Recipe { rule: Rule::$rule, script: $script }),*]
     };
 }
 
@@ -113,7 +110,7 @@ mod tests {
             for number in 0..40 {
                 let [defect, twin] = [Side::Defect, Side::Twin].map(|side| {
                     let mut choices = Choices::seeded(1, number);
-                    let case = (recipe.make)(&mut choices, &Config::default(), side).unwrap();
+                    let case = recipe.case(&mut choices, &Config::default(), side).unwrap();
                     (case.assemble().unwrap().bytes, case.classes, case.loaders, case.steps)
                 });
                 assert_ne!(defect, twin, "{}, case {number}", recipe.rule);

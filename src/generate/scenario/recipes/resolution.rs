@@ -5,7 +5,8 @@ use crate::case::{Delegation, Feature, Step};
 use crate::classfile::model::Const;
 use crate::classfile::{Text, flags};
 use crate::generate::scenario::action::{Action, Expr};
-use crate::generate::scenario::member::{Kind, Member, Reference, Signature};
+use crate::generate::scenario::reference::{Kind, Reference, Signature};
+use crate::generate::scenario::world::Member;
 
 pub fn failure_repeats(s: &mut Stage) {
     let supplied = s.has(Feature::Loaders) && !s.choices.chance(1, 4);

@@ -4,8 +4,8 @@ use super::stage::{CALL_KINDS, Stage, Usage};
 use crate::case::{Delegation, Feature};
 use crate::classfile::flags;
 use crate::generate::scenario::action::{Action, Expr};
-use crate::generate::scenario::member::Kind;
-use crate::generate::scenario::world::{Id, Name};
+use crate::generate::scenario::reference::{Kind, Name};
+use crate::generate::scenario::world::Id;
 
 const ABSTRACT_METHOD: u16 = flags::PUBLIC | flags::ABSTRACT;
 

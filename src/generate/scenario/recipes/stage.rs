@@ -2,13 +2,13 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::case::{Call, Case, Delegation, Feature, Intent, Loader, LoaderId, Step};
+use crate::case::{Call, Case, Delegation, Feature, Loader, LoaderId, Step};
 use crate::classfile::flags;
 use crate::generate::scenario::action::{Action, Expr};
 use crate::generate::scenario::library::STRING_TYPE;
 use crate::generate::scenario::lower::{CLASS_LITERALS, DEFAULT_METHODS, lower, usual_major};
-use crate::generate::scenario::member::{Kind, Member, Signature, type_of};
-use crate::generate::scenario::world::{Id, Name, Type, World};
+use crate::generate::scenario::reference::{Kind, Name, Signature, type_of};
+use crate::generate::scenario::world::{Id, Member, Type, World};
 use crate::generate::{Choices, Config, Side};
 use crate::rules::Rule;
 
@@ -33,35 +33,37 @@ pub const MEMBER_KINDS: &[Kind] = ALL_KINDS.split_at(ALL_KINDS.len() - 1).0;
 /// Names for the types that only add depth to a hierarchy.
 const FILLERS: &[Name] = &["Mid", "Mid2", "Mid3", "Mid4", "Mid5", "Mid6"];
 
-/// Builds one side of a rule.
-pub fn play(
-    rule: Rule,
-    script: fn(&mut Stage),
-    choices: &mut Choices,
-    config: &Config,
-    side: Side,
-) -> Option<Case> {
-    if !config.admits(rule, side) {
-        return None;
+/// A way to make the cases about one rule. The same choices give a defect and its twin.
+pub struct Recipe {
+    pub rule: Rule,
+    pub(super) script: fn(&mut Stage),
+}
+
+impl Recipe {
+    /// Gives `None` where the configuration leaves no room for the rule.
+    pub fn case(&self, choices: &mut Choices, config: &Config, side: Side) -> Option<Case> {
+        let Recipe { rule, script } = *self;
+        if !config.admits(rule, side) {
+            return None;
+        }
+        let newest = config.release.major();
+        let mut stage = Stage {
+            major: usual_major(choices, config),
+            choices,
+            config,
+            defect: side == Side::Defect,
+            world: World::default(),
+            home: LoaderId::APP,
+            fillers: FILLERS,
+        };
+        if stage.has(Feature::Loaders) && stage.choices.chance(1, 4) {
+            stage.home = stage.loader(LoaderId::APP);
+        }
+        script(&mut stage);
+        stage.noise();
+        let lowered = lower(stage.world, config, side.intent(rule));
+        (lowered.fits(config) && *rule.versions().start() <= newest).then_some(lowered.case)
     }
-    let newest = config.release.major();
-    let mut stage = Stage {
-        major: usual_major(choices, config),
-        choices,
-        config,
-        defect: side == Side::Defect,
-        world: World::default(),
-        home: LoaderId::APP,
-        fillers: FILLERS,
-    };
-    if stage.has(Feature::Loaders) && stage.choices.chance(1, 4) {
-        stage.home = stage.loader(LoaderId::APP);
-    }
-    script(&mut stage);
-    stage.noise();
-    let intent = if stage.defect { Intent::Shows(rule) } else { Intent::Twin(rule) };
-    let lowered = lower(stage.world, config, intent);
-    (lowered.fits(config) && *rule.versions().start() <= newest).then_some(lowered.case)
 }
 
 pub struct Stage<'a, 'c> {
@@ -124,7 +126,7 @@ impl Stage<'_, '_> {
     }
 
     pub fn has(&self, feature: Feature) -> bool {
-        !self.config.without.contains(feature)
+        self.config.allows(feature)
     }
 
     pub fn reaches(&self, major: u16) -> bool {

@@ -1,11 +1,12 @@
-//! Fields and methods, and symbolic references to them.
+//! Names, descriptors and symbolic references.
 
 use std::sync::Arc;
 
-use super::action::{Action, Expr};
-use super::world::Name;
 use crate::classfile::model::Const;
 use crate::classfile::{Op, Tag, Text, descriptor};
+
+/// A binary name in internal form.
+pub type Name = &'static str;
 
 /// The field descriptor of a class or interface.
 pub fn type_of(name: Name) -> Text {
@@ -50,31 +51,6 @@ impl Signature {
     }
 }
 
-/// A field or method.
-#[derive(Clone, Debug)]
-pub struct Member {
-    pub flags: u16,
-    pub signature: Signature,
-    /// A field's ConstantValue.
-    pub constant: Option<Const>,
-    /// What a method does. A constructor first calls that of its superclass.
-    pub body: Vec<Action>,
-    /// What it then returns; zero or null if there is nothing here.
-    pub result: Option<Expr>,
-}
-
-impl Member {
-    /// A field, or a method that logs who it is.
-    pub fn new(flags: u16, signature: Signature) -> Member {
-        let body = if signature.is_method() { vec![Action::Announce] } else { Vec::new() };
-        Member { flags, signature, constant: None, body, result: None }
-    }
-
-    pub fn is(&self, flag: u16) -> bool {
-        self.flags & flag != 0
-    }
-}
-
 /// The ways to use a member, numbered as the kinds of method handle (table 5.4.3.5-A).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -107,7 +83,7 @@ impl Kind {
         self as u8 <= Kind::PutStatic as u8
     }
 
-    pub fn is_put(self) -> bool {
+    fn is_put(self) -> bool {
         matches!(self, Kind::PutField | Kind::PutStatic)
     }
 
