@@ -1,69 +1,17 @@
-//! Method handles, call sites and dynamic constants (JVMS 5.4.3.5, 5.4.3.6), and the rest of what
-//! the methods of one class share.
+//! Method handles, call sites and dynamic constants (JVMS 5.4.3.5, 5.4.3.6).
 
 use std::sync::Arc;
 
 use super::{Builder, any_number, any_string, local_insn, return_op};
 use crate::case::probe::Probe;
 use crate::classfile::flags::{FINAL, PRIVATE, PUBLIC, STATIC, SYNTHETIC, VARARGS};
-use crate::classfile::model::{Attribute, Code, Const, DynamicRef, Insn, Item, Member};
+use crate::classfile::model::{Code, Const, DynamicRef, Insn, Member};
 use crate::classfile::{Op, Tag, Text};
-use crate::generate::plan::{Era, INIT, Id, Ty};
-
-/// How many `ldc` instructions a class may have. Their constants need indexes below 256, and a
-/// shuffled pool takes some of those.
-const NARROW_INDEXES: u32 = 100;
+use crate::generate::plan::{INIT, Id, Ty};
 
 const ARGUMENT: u16 = 5;
 
 const LOOKUP_AND_NAME: &[u8] = b"(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
-
-/// What the methods of one class share.
-pub struct Linkage {
-    pub era: Era,
-    pub has_subroutines: bool,
-    /// The bootstrap methods that the code has come to need.
-    pub methods: Vec<Member>,
-    specifiers: Vec<Vec<Item>>,
-    narrow_indexes: u32,
-    probes: [Option<Insn>; 5],
-}
-
-impl Linkage {
-    pub fn new(era: Era, has_subroutines: bool) -> Linkage {
-        let (methods, specifiers, probes) = Default::default();
-        Linkage { era, has_subroutines, methods, specifiers, narrow_indexes: 0, probes }
-    }
-
-    /// The BootstrapMethods attribute, if the code needs one.
-    pub fn attribute(self) -> Option<Attribute> {
-        let rows = Some(self.specifiers).filter(|rows| !rows.is_empty())?;
-        Some(Attribute::new("BootstrapMethods", vec![Item::List2(rows)]))
-    }
-
-    /// The number of a new bootstrap specifier, for a constant that is never resolved.
-    pub fn unused_specifier(&mut self) -> u16 {
-        let method = Const::member(Tag::Methodref, "x/Unused", "bootstrap", "()V");
-        self.specify(method, &[])
-    }
-
-    fn specify(&mut self, method: Const, arguments: &[Const]) -> u16 {
-        let arguments = arguments.iter().map(|it| vec![Item::Const(it.clone())]).collect();
-        let handle = Item::Const(Const::MethodHandle(6, Arc::new(method)));
-        self.specifiers.push(vec![handle, Item::List2(arguments)]);
-        self.specifiers.len() as u16 - 1
-    }
-
-    pub(super) fn take_narrow_index(&mut self) -> bool {
-        self.narrow_indexes += 1;
-        self.narrow_indexes <= NARROW_INDEXES
-    }
-
-    /// The call of one of `probes`, which is allocated once.
-    pub(super) fn probe(&mut self, probes: [Probe; 5], at: usize) -> Insn {
-        self.probes[at].get_or_insert_with(|| probes[at].call()).clone()
-    }
-}
 
 impl Builder<'_, '_> {
     /// Whether the class can hold a bootstrap method, and a constant that came with `version`.

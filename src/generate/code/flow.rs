@@ -17,7 +17,7 @@ impl Builder<'_, '_> {
     }
 
     /// Any conditional branch.
-    pub fn any_condition(&mut self) -> Op {
+    fn any_condition(&mut self) -> Op {
         let all = ops(Op::Ifeq, Op::IfAcmpne).chain([Op::Ifnull, Op::Ifnonnull]);
         self.choices.choose(all).unwrap_or(Op::Ifeq)
     }

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::classfile::Op;
 use crate::classfile::model::{Frame, Insn, Label, Type};
 use crate::classfile::stackmap::FrameKind;
-use crate::generate::plan::{Flavor, Ty};
+use crate::generate::plan::{Era, Flavor, Ty};
 
 /// A place that code can jump to, and the types that it must bring.
 #[derive(Clone)]
@@ -12,6 +12,11 @@ pub struct Target {
     pub label: Label,
     pub locals: Vec<Ty>,
     pub stack: Vec<Ty>,
+}
+
+/// A frame for code that is written out by hand, in the versions that have frames.
+pub fn frame_without_locals(era: Era, kind: FrameKind, stack: Vec<Type>) -> Option<Insn> {
+    (era.newest >= 50).then(|| Insn::Frame(Box::new(Frame::new(kind, Vec::new(), stack))))
 }
 
 impl Builder<'_, '_> {

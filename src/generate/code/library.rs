@@ -63,7 +63,7 @@ impl Builder<'_, '_> {
         true
     }
 
-    fn class_literal(&mut self) {
+    pub(super) fn class_literal(&mut self) {
         let ty = self.any_reference();
         self.ldc(self.plan.constant(ty), CLASS);
     }

@@ -1,17 +1,9 @@
 //! Local variables: which are free to change type, and the instructions that use them.
 
-use super::{Builder, nth_op};
+use super::{Builder, local_insn, nth_op};
 use crate::classfile::Op;
 use crate::classfile::model::Insn;
 use crate::generate::plan::{Flavor, Ty};
-
-/// A load (`first` is `iload`) or a store (`istore`) of a type, in its shortest form.
-pub fn local_insn(first: Op, ty: Ty, index: u16) -> Insn {
-    match index {
-        ..4 => Insn::Op(nth_op(first, 5 + 4 * ty.kind() + index as u8)),
-        _ => Insn::local(nth_op(first, ty.kind()), index),
-    }
-}
 
 impl Builder<'_, '_> {
     /// The first local variable that is not in use.

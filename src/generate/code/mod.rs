@@ -12,23 +12,24 @@ mod flow;
 mod frames;
 mod handlers;
 mod library;
+mod linkage;
 mod locals;
 mod members;
 mod objects;
+mod opcodes;
 mod stack;
 mod subroutines;
 
 pub use constants::{any_number, any_string};
-pub use dynamic::Linkage;
-pub use frames::Target;
-pub use locals::local_insn;
+pub use frames::{Target, frame_without_locals};
+pub use linkage::Linkage;
+pub use opcodes::{local_insn, nth_op, ops, return_op, stack_effect};
 pub use stack::SHUFFLES;
 
 use super::Choices;
 use super::plan::{ENTRY, Era, Flavor, Id, Method, Plan, Ty};
-use crate::case::probe::Probe;
 use crate::classfile::model::{Code, Insn, Label};
-use crate::classfile::{Effect, Op, flags};
+use crate::classfile::{Op, flags};
 
 /// Every generated method has these labels before its first instruction and after its last.
 pub const START: Label = Label(0);
@@ -190,7 +191,7 @@ impl Builder<'_, '_> {
     fn whole_method(&mut self) {
         let method = self.method;
         self.mark(START);
-        if !method.is(flags::STATIC) && !method.is_initializer() {
+        if method.has_receiver() {
             let this = Ty::Object(method.owner);
             self.set_local(0, if method.is_constructor() { Ty::UninitializedThis } else { this });
             self.pinned.push(0);
@@ -245,6 +246,16 @@ impl Builder<'_, '_> {
 
     pub fn any_type(&mut self) -> Ty {
         self.plan.any_type(self.choices, self.method.owner)
+    }
+
+    pub fn any_class(&mut self) -> Id {
+        self.plan.any_class(self.choices, self.method.owner)
+    }
+
+    /// Any class, with `otherwise` in the place of an interface.
+    pub fn any_class_or(&mut self, otherwise: Id) -> Id {
+        let id = self.any_class();
+        if self.plan.is_interface(id) { otherwise } else { id }
     }
 
     pub fn any_reference(&mut self) -> Ty {
@@ -386,8 +397,7 @@ impl Builder<'_, '_> {
 
     /// Pops the top operand into the trace.
     pub fn log(&mut self) {
-        let probes = [Probe::Int, Probe::Long, Probe::Float, Probe::Double, Probe::Object];
-        let call = self.linkage.probe(probes, self.top().kind().into());
+        let call = self.linkage.probe(self.top());
         self.emit(call, 1, None);
     }
 
@@ -404,28 +414,5 @@ impl Builder<'_, '_> {
             self.value(ty.in_frame());
         }
         self.op(return_op(self.method.result));
-    }
-}
-
-/// The opcode `steps` after `first`, in a family that the table lists in order.
-pub fn nth_op(first: Op, steps: u8) -> Op {
-    Op::ALL[first as usize + usize::from(steps)]
-}
-
-/// The opcodes from `first` to `last`.
-pub fn ops(first: Op, last: Op) -> impl Iterator<Item = Op> + Clone {
-    Op::ALL[first as usize..=last as usize].iter().copied()
-}
-
-/// The instruction that returns a type, or nothing.
-pub fn return_op(result: Option<Ty>) -> Op {
-    result.map_or(Op::Return, |ty| nth_op(Op::Ireturn, ty.kind()))
-}
-
-/// The letters of an instruction's operands, and its result; none if its opcode does not tell.
-pub fn stack_effect(op: Op) -> (&'static [u8], Option<Ty>) {
-    match *op.effect() {
-        Effect::Stack { pops, push } => (pops, push.map(Ty::of_effect)),
-        _ => (&[], None),
     }
 }

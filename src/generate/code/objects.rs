@@ -28,8 +28,7 @@ impl<'b> Builder<'b, '_> {
     }
 
     fn has_this(&self, ty: Ty) -> bool {
-        let is_instance = !self.method.is(flags::STATIC) && !self.method.is_initializer();
-        is_instance && self.plan.is_subtype(self.locals[0], ty)
+        self.method.has_receiver() && self.plan.is_subtype(self.locals[0], ty)
     }
 
     /// Pushes a reference that is seldom null.
@@ -71,10 +70,7 @@ impl<'b> Builder<'b, '_> {
         match self.choices.choose(classes.into_iter()) {
             None => return false,
             Some(Id::String) => self.string(),
-            Some(Id::Class) => {
-                let named = self.any_reference();
-                self.ldc(plan.constant(named), Ty::Object(Id::Class));
-            }
+            Some(Id::Class) => self.class_literal(),
             Some(class) => {
                 let constructor = self.choices.choose(self.constructors(class));
                 self.construct(class, constructor);

@@ -60,9 +60,7 @@ impl Builder<'_, '_> {
         self.fill_slots(passed);
         self.fill_slots(moved);
         self.rearrange(row);
-        while self.stack.len() > floor {
-            self.log();
-        }
+        self.log_to(floor);
         true
     }
 
@@ -73,6 +71,13 @@ impl Builder<'_, '_> {
 
     pub fn pop(&mut self) {
         self.emit(Insn::Op(if self.top().slots() == 2 { Op::Pop2 } else { Op::Pop }), 1, None);
+    }
+
+    /// Logs operands until this many are left.
+    pub fn log_to(&mut self, operands: usize) {
+        while self.stack.len() > operands {
+            self.log();
+        }
     }
 
     /// Pops operands until this many are left.

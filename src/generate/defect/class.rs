@@ -5,7 +5,6 @@ use crate::classfile::flags::*;
 use crate::classfile::layout::Kind;
 use crate::classfile::model::Const;
 use crate::classfile::{Tag, Text};
-use crate::generate::Side;
 use crate::generate::plan::{Era, Sort};
 use crate::generate::valid::Draft;
 
@@ -71,10 +70,9 @@ fn major(job: &mut Job) -> Option<Draft> {
 
 /// The twin has a minor version of 0, or the same one where any is allowed.
 fn minor(job: &mut Job, minors: &[u16]) -> Option<Draft> {
-    let era = job.gate_or(56, since(56))?;
-    let mut draft = job.draft_in(era, Sort::Any).older_if(job.side, Side::Twin)?;
+    let (mut draft, is_faulty) = job.across(56, since(56), Sort::Any)?;
     let minor = job.pick(minors);
-    draft.subject().version.minor = if job.is_defect() || era.is_gate() { minor } else { 0 };
+    draft.subject().version.minor = if is_faulty { minor } else { 0 };
     Some(draft)
 }
 

@@ -1,7 +1,7 @@
 //! Defects in finding a class and deriving it from its file (JVMS 5.3.2, 5.3.5). Most add an
 //! *heir*: a bare class or interface below the subject.
 
-use super::edit::{EXTRA, named, throwing};
+use super::edit::{EXTRA, named, throwing, with_due_code};
 use super::{Job, since};
 use crate::classfile::flags::*;
 use crate::classfile::layout::{Kind, Location};
@@ -188,18 +188,14 @@ fn final_method(job: &mut Job) -> Option<Draft> {
         above = job.pick(&[beside(&draft, "Between"), Text::literal("t/Between")]);
         add_below(job, &mut draft, above.clone())?;
     }
-    let method = Member::new(lower, EXTRA, ty);
-    let method =
-        if lower & (NATIVE | ABSTRACT) == 0 { method.with_code(throwing(1)) } else { method };
+    let method = with_due_code(Member::new(lower, EXTRA, ty), 1);
     add_heir(job, &mut draft, name, above, false)?.methods.push(method);
     Some(draft)
 }
 
 fn sealed(job: &mut Job) -> Option<Draft> {
-    let era = job.gate_or(61, since(61))?;
-    let mut draft = job.draft_in(era, Sort::Any).older_if(job.side, Side::Twin)?;
+    let (mut draft, is_faulty) = job.across(61, since(61), Sort::Any)?;
     draft.subject().flags |= PUBLIC;
-    let is_faulty = job.is_defect() || era.is_gate();
     // Either it is not listed, or it is not public and in another package.
     let is_outside = job.choices.chance(1, 3);
     let name = if is_outside { Text::literal("s/Heir") } else { beside(&draft, "Heir") };

@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use super::Job;
-use crate::classfile::flags::{ABSTRACT, FINAL, PUBLIC, STATIC};
+use crate::classfile::flags::{ABSTRACT, FINAL, NATIVE, PUBLIC, STATIC};
 use crate::classfile::layout::{Kind, Location};
-use crate::classfile::model::{
-    Attribute, Class, Code, Const, DynamicRef, Insn, Item, Label, Member,
-};
+use crate::classfile::model::{Attribute, Code, Const, DynamicRef, Insn, Item, Label, Member};
 use crate::classfile::{Op, Tag, Text};
-use crate::generate::Side;
 use crate::generate::code::{END, START};
-use crate::generate::plan::Era;
 use crate::generate::valid::{Draft, Dresser, is_named, sample};
 
 /// The name of an added member.
@@ -30,6 +26,12 @@ pub const TAIL: Label = Label(9999);
 pub fn throwing(max_locals: u16) -> Code {
     let [null, throw] = [Op::AconstNull, Op::Athrow].map(Insn::Op);
     Code::new(1, max_locals, vec![Insn::Label(START), null, throw, Insn::Label(END)])
+}
+
+/// Gives a method [`throwing`] code, if its flags call for any.
+pub fn with_due_code(method: Member, max_locals: u16) -> Member {
+    let has_code = method.flags & (ABSTRACT | NATIVE) == 0;
+    if has_code { method.with_code(throwing(max_locals)) } else { method }
 }
 
 /// Code for a void method, with three local variables and a first instruction of three bytes.
@@ -59,23 +61,7 @@ pub fn dynamic(tag: Tag, bootstrap: u16, name: impl Into<Text>, ty: impl Into<Te
     }))
 }
 
-impl Era {
-    /// Whether it has a version on each side of a gate.
-    pub(super) fn is_gate(self) -> bool {
-        self.oldest < self.newest
-    }
-}
-
 impl Draft {
-    /// Gives the subject the older version of its era, on one side.
-    pub(super) fn older_if(mut self, side: Side, wanted: Side) -> Option<Draft> {
-        let (oldest, newest) = (self.era().oldest, self.era().newest);
-        if side == wanted && oldest < newest {
-            self.subject().version = Class::new(oldest, 0, "").version;
-        }
-        Some(self)
-    }
-
     /// Takes the subject's attribute of a kind out of it.
     pub(super) fn remove(&mut self, kind: Kind) -> Option<Attribute> {
         self.subject().attributes.extract_if(.., |attribute| is_named(attribute, kind)).last()
@@ -219,30 +205,20 @@ impl<'c> Job<'_, 'c> {
         self.with_rows(draft, Kind::Record, vec![row])
     }
 
-    /// A valid attribute of a kind that is one list, with these rows among its own.
-    pub(super) fn among_rows(
-        &mut self,
-        draft: &Draft,
-        kind: Kind,
-        rows: Vec<Vec<Item>>,
-    ) -> Option<Attribute> {
-        let mut attribute = self.dresser(draft).make(kind, kind.layout().locations[0])?;
-        let Some(Item::List2(list)) = attribute.items.first_mut() else { return None };
-        if !self.choices.chance(2, 3) {
-            list.clear();
-        }
-        rows.into_iter().for_each(|row| _ = self.choices.insert(list, row));
-        Some(attribute)
-    }
-
-    /// Adds such an attribute where it belongs.
+    /// Adds a valid attribute of a kind that is one list, with these rows among its own.
     pub(super) fn with_rows(
         &mut self,
         draft: Draft,
         kind: Kind,
         rows: Vec<Vec<Item>>,
     ) -> Option<Draft> {
-        let attribute = self.among_rows(&draft, kind, rows)?;
-        self.with_attributes(draft, kind.layout().locations[0], vec![attribute])
+        let location = kind.layout().locations[0];
+        let mut attribute = self.dresser(&draft).make(kind, location)?;
+        let Some(Item::List2(list)) = attribute.items.first_mut() else { return None };
+        if !self.choices.chance(2, 3) {
+            list.clear();
+        }
+        rows.into_iter().for_each(|row| _ = self.choices.insert(list, row));
+        self.with_attributes(draft, location, vec![attribute])
     }
 }

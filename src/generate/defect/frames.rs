@@ -4,7 +4,7 @@
 //! planted from version 51. A twin may have the same frames at version 49, where they are ignored.
 
 use super::edit::{TAIL, named, short_code};
-use super::operands::{exactly, neighbour, unlike};
+use super::values::{exactly, neighbour, unlike};
 use super::{Job, since};
 use crate::classfile::layout::Kind;
 use crate::classfile::model::{Code, Const, Frame, Insn, Item, Pos, Type};

@@ -2,11 +2,11 @@
 
 use super::edit::{LAST, throwing};
 use super::{ANY, Job};
-use crate::classfile::model::{Const, Frame, Handler, Insn, Pos, Type};
+use crate::classfile::model::{Const, Handler, Insn, Pos, Type};
 use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Tag};
 use crate::generate::Side;
-use crate::generate::code::{Builder, END, START, Site};
+use crate::generate::code::{Builder, END, START, Site, frame_without_locals};
 use crate::generate::plan::{Id, Plan, Sort, Ty, VOID};
 use crate::generate::valid::Draft;
 
@@ -69,8 +69,7 @@ fn at_the_end(job: &mut Job, damage: fn(&mut Handler, i32)) -> Option<Draft> {
     let draft = job.draft(ANY, Sort::Class)?;
     let mut code = throwing(0);
     let caught = vec![Type::Object(Const::class("java/lang/Throwable"))];
-    let frame = Frame::new(FrameKind::SameLocals1StackItem, Vec::new(), caught);
-    let frame = (draft.era().newest >= 50).then(|| Insn::Frame(Box::new(frame)));
+    let frame = frame_without_locals(draft.era(), FrameKind::SameLocals1StackItem, caught);
     code.insns.splice(2..2, [Insn::Label(LAST)].into_iter().chain(frame));
     let [start, end, target] = [START, END, LAST].map(Pos::from);
     let mut handler = Handler { start, end, target, catch_type: Const::NONE };

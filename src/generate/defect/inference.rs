@@ -1,7 +1,7 @@
 //! Defects that only type inference has: in merging paths, and in subroutines (JVMS 4.10.2).
 
 use super::Job;
-use super::operands::{exactly, neighbour, unlike};
+use super::values::{exactly, neighbour, unlike};
 use crate::case::Feature;
 use crate::classfile::Op;
 use crate::classfile::model::{Insn, Label};
@@ -52,9 +52,8 @@ fn meet(b: &mut Builder, merged: Ty, mut paths: [Option<Ty>; 2]) {
 pub(super) fn merged_operand(job: &mut Job) -> Option<Draft> {
     let era = job.era(45..=49)?;
     job.plant(era, Site::Anywhere, |b, side| {
-        let class = b.plan.any_class(b.choices, b.owner());
         // Whatever two classes merge into fits an interface.
-        let class = if b.plan.is_interface(class) { Id::Throwable } else { class };
+        let class = b.any_class_or(Id::Throwable);
         let wanted = match b.choices.index(3) as u8 {
             0 => Ty::Object(if class == Id::Object { Id::Exception } else { class }),
             dimensions => Ty::Array(dimensions, Element::Object(class)),

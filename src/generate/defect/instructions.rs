@@ -4,10 +4,12 @@ use super::edit::TAIL;
 use super::{ANY, Job, since};
 use crate::case::Feature;
 use crate::classfile::Op;
-use crate::classfile::model::{Code, Frame, Insn, Pos, Switch};
+use crate::classfile::model::{Code, Insn, Pos, Switch};
 use crate::classfile::stackmap::FrameKind;
 use crate::generate::Side;
-use crate::generate::code::{Builder, END, START, Site, local_insn, nth_op, ops};
+use crate::generate::code::{
+    Builder, END, START, Site, frame_without_locals, local_insn, nth_op, ops,
+};
 use crate::generate::plan::{Era, Sort, Ty};
 use crate::generate::valid::Draft;
 
@@ -56,9 +58,8 @@ fn wide_opcode(job: &mut Job) -> Option<Draft> {
 
 /// Adds code that nothing reaches at the end of a method, with a frame if frames are in use.
 fn append(code: &mut Code, era: Era, insns: impl IntoIterator<Item = Insn>) {
-    let frame = Frame::new(FrameKind::Full, Vec::new(), Vec::new());
     code.insns.push(Insn::Label(TAIL));
-    code.insns.extend((era.newest >= 50).then(|| Insn::Frame(Box::new(frame))));
+    code.insns.extend(frame_without_locals(era, FrameKind::Full, Vec::new()));
     code.insns.extend(insns);
     code.max_stack = code.max_stack.max(2);
     code.max_locals = code.max_locals.max(1);
@@ -190,8 +191,7 @@ fn switch_range(job: &mut Job) -> Option<Draft> {
     let default = 7 + 4 * words.len() as i32;
     let words = [default].into_iter().chain(words.iter().copied()).flat_map(i32::to_be_bytes);
     let switch = Insn::Bytes([op as u8, 0, 0].into_iter().chain(words).collect());
-    let frame = Insn::Frame(Box::new(Frame::new(FrameKind::Same, Vec::new(), Vec::new())));
-    let frame = (draft.era().newest >= 50).then_some(frame);
+    let frame = frame_without_locals(draft.era(), FrameKind::Same, Vec::new());
     let insns =
         [Insn::Op(Op::Iconst0), switch].into_iter().chain(frame).chain([Insn::Op(Op::Return)]);
     job.with_code(draft, Code::new(1, 0, insns.collect()))

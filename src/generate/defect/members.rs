@@ -1,6 +1,6 @@
 //! Defects in fields and methods (JVMS 4.5, 4.6, 4.7.3).
 
-use super::edit::{EXTRA, UNTAKEN, throwing};
+use super::edit::{EXTRA, UNTAKEN, throwing, with_due_code};
 use super::{ANY, Job, since};
 use crate::case::probe::Probe;
 use crate::classfile::flags::*;
@@ -151,9 +151,7 @@ fn duplicate_method(job: &mut Job) -> Option<Draft> {
 /// Adds a method with these flags and some that do not matter, and with code if they call for it.
 fn with_method_flags(job: &mut Job, draft: Draft, name: Text, flags: u16) -> Option<Draft> {
     let noise = method_flags(job.choices, draft.plan.swarm) & !(STRICT | BRIDGE);
-    let method = Member::new(flags | noise, name, UNTAKEN);
-    let has_code = flags & (ABSTRACT | NATIVE) == 0;
-    job.with_method(draft, if has_code { method.with_code(throwing(2)) } else { method })
+    job.with_method(draft, with_due_code(Member::new(flags | noise, name, UNTAKEN), 2))
 }
 
 fn method_access(job: &mut Job) -> Option<Draft> {
@@ -223,8 +221,7 @@ fn parameter_slots(job: &mut Job) -> Option<Draft> {
     };
     let slots = job.side.select(256, 255) - usize::from(flags & STATIC == 0);
     let method = Member::new(flags, name, parameters_taking(job.choices, slots));
-    let has_code = flags & (ABSTRACT | NATIVE) == 0;
-    job.with_method(draft, if has_code { method.with_code(throwing(256)) } else { method })
+    job.with_method(draft, with_due_code(method, 256))
 }
 
 /// Replaces the subject's initializer.
@@ -255,22 +252,14 @@ fn special_void(job: &mut Job) -> Option<Draft> {
     job.with_method(draft, init.with_code(throwing(2)))
 }
 
-/// Valid classes for a rule that came with version 51, and whether to keep the fault: the twin
-/// may have it too, in version 50.
-fn across_51(job: &mut Job) -> Option<(Draft, bool)> {
-    let era = job.gate_or(51, ANY)?;
-    let draft = job.draft_in(era, Sort::Any).older_if(job.side, Side::Twin)?;
-    Some((draft, job.is_defect() || era.is_gate()))
-}
-
 fn clinit_static(job: &mut Job) -> Option<Draft> {
-    let (draft, is_odd) = across_51(job)?;
+    let (draft, is_odd) = job.across(51, ANY, Sort::Any)?;
     let flags = job.pick(&[0, PUBLIC, PRIVATE | FINAL]) | if is_odd { 0 } else { STATIC };
     with_clinit(job, draft, flags, "()V", returning())
 }
 
 fn clinit_arguments(job: &mut Job) -> Option<Draft> {
-    let (draft, is_odd) = across_51(job)?;
+    let (draft, is_odd) = job.across(51, ANY, Sort::Any)?;
     let ty = job.pick(&["(I)V", "(J)V", "([I)V"]);
     with_clinit(job, draft, STATIC, if is_odd { ty } else { "()V" }, returning())
 }

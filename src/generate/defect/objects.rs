@@ -1,8 +1,9 @@
 //! Defects in the initialization of objects, and in which members code may use (JVMS 4.9.2,
 //! 4.10.1.8, 4.10.2.4).
 
+use super::consumer::Consumer;
 use super::edit::{EXTRA, UNTAKEN, throwing};
-use super::operands::{Consumer, exactly};
+use super::values::exactly;
 use super::{ANY, Job, since};
 use crate::classfile::flags::{PROTECTED, PUBLIC};
 use crate::classfile::model::{Const, Insn, Member};
@@ -36,12 +37,6 @@ fn aside(job: &mut Job, site: Site, emit: impl Fn(&mut Builder, Side)) -> Option
 
 fn any_site(job: &mut Job) -> Site {
     job.pick(&[Site::Anywhere, Site::Anywhere, Site::Prologue])
-}
-
-fn any_class(b: &mut Builder) -> Id {
-    Some(b.plan.any_class(b.choices, b.owner()))
-        .filter(|&id| !b.plan.is_interface(id))
-        .unwrap_or(Id::Error)
 }
 
 /// Pushes `this` in a prologue and a new `class` elsewhere, and gives what it will be.
@@ -92,7 +87,7 @@ fn use_before_init(job: &mut Job) -> Option<Draft> {
 fn already_initialized(job: &mut Job) -> Option<Draft> {
     let (site, variant) = (any_site(job), job.choices.index(4));
     aside(job, site, |b, side| {
-        let class = any_class(b);
+        let class = b.any_class_or(Id::Error);
         let class = uninitialized(b, site, class);
         match (side, variant) {
             (Side::Twin, _) => {}
@@ -126,7 +121,7 @@ fn another_class(b: &mut Builder, barred: [Id; 2]) -> Id {
 
 fn wrong_constructor(job: &mut Job) -> Option<Draft> {
     aside(job, Site::Anywhere, |b, side| {
-        let class = any_class(b);
+        let class = b.any_class_or(Id::Error);
         let other = another_class(b, [class; 2]);
         b.allocate(class);
         initialize(b, side.select(other, class));

@@ -228,9 +228,9 @@ fn descriptor_kind(job: &mut Job) -> Option<Draft> {
 }
 
 fn special_name(job: &mut Job) -> Option<Draft> {
-    // HotSpot allows no field name in angle brackets before version 49.
     let draft = job.any_draft()?;
     let tag = job.pick(&[Tag::Methodref, Tag::Methodref, Tag::InterfaceMethodref]);
+    // HotSpot allows no field name in angle brackets before version 49.
     let as_field = job.choices.chance(1, 2) && draft.era().oldest >= 49;
     match (job.side, as_field) {
         (Side::Defect, _) => with_member(job, draft, tag, CLINIT, VOID),

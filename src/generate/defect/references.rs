@@ -174,7 +174,7 @@ fn special_call(job: &mut Job) -> Option<Draft> {
 fn new_array(job: &mut Job) -> Option<Draft> {
     job.anywhere(|b, side| {
         // That a class is abstract, or an interface, shows only at run time.
-        let ty = side.select(b.any_array(), Ty::Object(b.plan.any_class(b.choices, b.owner())));
+        let ty = side.select(b.any_array(), Ty::Object(b.any_class()));
         try_out(b, &[], Insn::Const(Op::New, b.plan.constant(ty)), Some(ty));
     })
 }

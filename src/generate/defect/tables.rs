@@ -6,7 +6,6 @@ use crate::classfile::Text;
 use crate::classfile::flags::*;
 use crate::classfile::layout::{Kind, Location};
 use crate::classfile::model::{Const, Item, Label, Pos};
-use crate::generate::Side;
 use crate::generate::code::{END, START};
 use crate::generate::plan::Sort;
 use crate::generate::valid::Draft;
@@ -65,9 +64,8 @@ fn inner_flags(job: &mut Job) -> Option<Draft> {
 }
 
 fn inner_nameless(job: &mut Job) -> Option<Draft> {
-    let era = job.gate_or(51, ANY)?;
-    let draft = job.draft_in(era, Sort::Any).older_if(job.side, Side::Twin)?;
-    let name = if job.is_defect() || era.is_gate() { Const::NONE } else { Const::utf8("Inner") };
+    let (draft, is_faulty) = job.across(51, ANY, Sort::Any)?;
+    let name = if is_faulty { Const::NONE } else { Const::utf8("Inner") };
     job.with_rows(draft, Kind::InnerClasses, vec![inner_row(INNER, "x/Outer", name, 0)])
 }
 
@@ -216,14 +214,13 @@ fn variable_unpaired(job: &mut Job) -> Option<Draft> {
 }
 
 fn host_and_members(job: &mut Job) -> Option<Draft> {
-    let era = job.gate_or(55, ANY)?;
-    let draft = job.draft_in(era, Sort::Any).older_if(job.side, Side::Twin)?;
+    let (draft, is_faulty) = job.across(55, ANY, Sort::Any)?;
     let mut attributes = Vec::new();
     for kind in [Kind::NestHost, Kind::NestMembers] {
         let attribute = job.dresser(&draft).make(kind, Location::Class)?;
         job.choices.insert(&mut attributes, attribute);
     }
-    attributes.truncate(if job.is_defect() || era.is_gate() { 2 } else { 1 });
+    attributes.truncate(if is_faulty { 2 } else { 1 });
     job.with_attributes(draft, Location::Class, attributes)
 }
 
@@ -239,11 +236,10 @@ fn component_descriptor(job: &mut Job) -> Option<Draft> {
 }
 
 fn sealed_final(job: &mut Job) -> Option<Draft> {
-    let era = job.gate_or(61, ANY)?;
-    let draft = job.draft_in(era, Sort::Class).older_if(job.side, Side::Twin)?;
+    let (draft, is_faulty) = job.across(61, ANY, Sort::Class)?;
     let attribute = job.dresser(&draft).make(Kind::PermittedSubclasses, Location::Class)?;
     let mut draft = job.with_attributes(draft, Location::Class, vec![attribute])?;
-    if job.is_defect() || era.is_gate() {
+    if is_faulty {
         draft.subject().flags = draft.subject().flags & !ABSTRACT | FINAL;
     }
     Some(draft)

@@ -67,6 +67,11 @@ impl Method {
         self.name == *"<clinit>"
     }
 
+    /// An initializer has none, whatever its flags say (4.6).
+    pub fn has_receiver(&self) -> bool {
+        !self.is(flags::STATIC) && !self.is_initializer()
+    }
+
     /// Whether an instruction can name it, constructors aside, and find code to run.
     pub fn is_callable(&self) -> bool {
         !self.is_constructor() && !self.is_initializer() && !self.is(flags::NATIVE)

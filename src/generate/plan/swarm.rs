@@ -105,6 +105,11 @@ impl Era {
         Some(Era { oldest: major, newest: major })
     }
 
+    /// Whether it has a version on each side of a gate.
+    pub fn is_gate(self) -> bool {
+        self.oldest < self.newest
+    }
+
     /// Whether the bit 0x0800 of a method's flags can mean `strictfp` (JVMS 4.6).
     pub fn has_strict(self) -> bool {
         self.newest >= 46 && self.oldest <= 60

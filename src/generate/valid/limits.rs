@@ -3,12 +3,12 @@
 use super::{Draft, pool_count};
 use crate::case::probe::Probe;
 use crate::classfile::flags::STATIC;
-use crate::classfile::model::{Code, Const, Frame, Insn, Label, Member};
+use crate::classfile::model::{Code, Const, Insn, Label, Member};
 use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Tag, Text, descriptor};
 use crate::generate::Choices;
-use crate::generate::code::local_insn;
-use crate::generate::plan::{Ty, VOID};
+use crate::generate::code::{frame_without_locals, local_insn};
+use crate::generate::plan::{Era, Ty, VOID};
 
 /// Code of this length that does nothing.
 pub fn nops(length: usize) -> Code {
@@ -50,7 +50,7 @@ pub(super) fn reach(choices: &mut Choices, draft: &mut Draft) -> Option<Code> {
             let length = Const::member(Tag::Methodref, "java/lang/String", "length", "()I");
             Code::new(1, 0, vec![text, Insn::Const(Op::Invokevirtual, length), log, op(Op::Return)])
         }
-        4 => longest_code(draft.era().newest),
+        4 => longest_code(draft.era()),
         5 => longest_name(choices, draft),
         _ => {
             fill_pool(draft);
@@ -91,7 +91,7 @@ fn most_parameters(choices: &mut Choices, draft: &mut Draft) -> Code {
 }
 
 /// 65,535 bytes: a jump over nearly all of them, and one back by as much as `goto` can.
-fn longest_code(major: u16) -> Code {
+fn longest_code(era: Era) -> Code {
     let (back, far) = (Label(0), Label(1));
     let pieces = [
         vec![Insn::Jump(Op::GotoW, far.into())],
@@ -100,8 +100,8 @@ fn longest_code(major: u16) -> Code {
         vec![Insn::Bytes(vec![0; 32_763]), Insn::Label(far)],
         vec![Insn::Jump(Op::Goto, back.into())],
     ];
-    let frame = Insn::Frame(Box::new(Frame::new(FrameKind::Same, Vec::new(), Vec::new())));
-    Code::new(1, 0, pieces.join((major >= 50).then_some(frame).as_slice()))
+    let frame = frame_without_locals(era, FrameKind::Same, Vec::new());
+    Code::new(1, 0, pieces.join(frame.as_slice()))
 }
 
 /// Fills the pool from the front, so that the constants in use have the highest indexes.

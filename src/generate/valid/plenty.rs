@@ -7,11 +7,12 @@ use crate::case::probe::Probe;
 use crate::classfile::flags::{ABSTRACT, INTERFACE, PUBLIC, STATIC};
 use crate::classfile::layout::Kind;
 use crate::classfile::model::{
-    Attribute, Class, Code, Const, Frame, Handler, Insn, Item, Label, Member, Pos, Switch, Type,
+    Attribute, Class, Code, Const, Handler, Insn, Item, Label, Member, Pos, Switch, Type,
 };
 use crate::classfile::stackmap::FrameKind;
 use crate::classfile::{Op, Tag, Text};
 use crate::generate::Choices;
+use crate::generate::code::frame_without_locals;
 use crate::generate::plan::VOID;
 
 /// Adds so many things to the subject, and gives code that uses the last, if any can.
@@ -43,11 +44,6 @@ fn numbered(number: usize) -> Text {
 fn logging(mut insns: Vec<Insn>) -> Option<Code> {
     insns.extend([Probe::Int.call(), Insn::Op(Op::Return)]);
     Some(Code::new(1, 0, insns))
-}
-
-fn frame(draft: &Draft, stack: Vec<Type>) -> Option<Insn> {
-    let frame = Frame::new(FrameKind::Full, Vec::new(), stack);
-    (draft.era().newest >= 50).then(|| Insn::Frame(Box::new(frame)))
 }
 
 fn fields(_: &mut Choices, draft: &mut Draft, count: usize) -> Option<Code> {
@@ -126,7 +122,8 @@ fn handlers(_: &mut Choices, draft: &mut Draft, count: usize) -> Option<Code> {
     let [start, target] = [Label(0), Label(1)];
     let mut insns = vec![Insn::Label(start), Insn::Op(Op::AconstNull), Insn::Op(Op::Athrow)];
     insns.push(Insn::Label(target));
-    insns.extend(frame(draft, vec![Type::Object(Const::class("java/lang/Throwable"))]));
+    let caught = vec![Type::Object(Const::class("java/lang/Throwable"))];
+    insns.extend(frame_without_locals(draft.era(), FrameKind::Full, caught));
     insns.extend([Probe::Object.call(), Insn::Op(Op::Return)]);
     let [start, target] = [start, target].map(Pos::from);
     let catching = |class| Handler { start, end: target, target, catch_type: Const::class(class) };
@@ -145,7 +142,7 @@ fn cases(choices: &mut Choices, draft: &mut Draft, count: usize) -> Option<Code>
     ];
     for key in 0..count {
         insns.push(Insn::Label(Label(key as u32)));
-        insns.extend(frame(draft, Vec::new()));
+        insns.extend(frame_without_locals(draft.era(), FrameKind::Full, Vec::new()));
         insns.extend([
             Insn::Immediate(Op::Sipush, key as i16),
             Probe::Int.call(),
