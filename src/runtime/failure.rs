@@ -15,6 +15,7 @@ pub(super) struct Limit {
 impl Limit {
     pub const NESTING: Limit = Limit { most: 200, what: "nested requests to load or link" };
     pub const HIERARCHY: Limit = Limit { most: 200, what: "levels of supertypes" };
+    pub const RECORD: Limit = Limit { most: 1 << 24, what: "bytes of recorded text" };
     pub const THREADS: Limit = Limit { most: 8, what: "threads" };
     pub const LIVE_THREADS: Limit = Limit { most: 250, what: "threads running at once" };
 

@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use super::choice::{Chooser, Policy};
-use super::failure::Stop;
+use super::failure::{Limit, Stop};
 use super::{Reason, Run};
-use crate::case::{Event, Outcome, StepTrace, Trace};
+use crate::case::{Event, Outcome, StepTrace, Trace, Value};
 use crate::rules::{Arbiter, Change, Deviation, Dialect, Release, Rule};
 use crate::verify::Fault;
 
@@ -26,6 +26,8 @@ pub(super) struct Referee<'w> {
     reasons: RefCell<Vec<Reason>>,
     /// Where the reasons for the next event start.
     pending: Cell<usize>,
+    /// How much text the events and their reasons hold.
+    bytes: Cell<usize>,
     /// Whether the run is a program's, which has no record and takes every first answer.
     pub is_absent: bool,
 }
@@ -40,6 +42,7 @@ impl<'w> Referee<'w> {
             events: RefCell::default(),
             reasons: Vec::with_capacity(32).into(),
             pending: Cell::default(),
+            bytes: Cell::default(),
             is_absent: false,
         }
     }
@@ -150,8 +153,13 @@ impl<'w> Referee<'w> {
         if self.expected().is_some_and(|step| step.events.get(position) != Some(&event)) {
             self.diverge()?;
         }
+        let reasons = self.reasons.borrow();
+        let faults = reasons[self.pending.replace(reasons.len())..].iter().flat_map(|it| &it.fault);
+        let explained =
+            faults.map(|it| it.message.len() + it.class.as_ref().map_or(0, |name| name.len()));
+        self.bytes.set(self.bytes.get() + text_length(&event.1) + explained.sum::<usize>());
+        Limit::RECORD.check(self.bytes.get())?;
         self.events.borrow_mut().push(event);
-        self.pending.set(self.reasons.borrow().len());
         Ok(())
     }
 
@@ -174,5 +182,16 @@ impl<'w> Referee<'w> {
             deviations: self.arbiter.take_applied(),
             ..Run::default()
         }
+    }
+}
+
+fn text_length(event: &Event) -> usize {
+    match event {
+        Event::Begin(text, _) | Event::Log(Value::String(text)) => text.len(),
+        Event::Log(Value::Class(class) | Value::Instance(class)) => class.name.len(),
+        Event::Log(Value::Thrown(it)) => {
+            it.class.len() + it.cause.as_ref().map_or(0, |cause| cause.len())
+        }
+        Event::Log(_) | Event::End => 0,
     }
 }

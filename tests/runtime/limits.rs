@@ -19,6 +19,59 @@ fn budgets_end_a_run() {
 }
 
 #[test]
+fn large_frames_count_as_work() {
+    let case = case(&format!(
+        "class public super p/A version 49 {{
+           method static f()V stack 65535 locals 0 {{ invokestatic p/A.f()V, {} return }}
+         }}
+         call p/A.f",
+        "nop, ".repeat(33_000)
+    ));
+    assert_eq!(brief(&run(&case)), "inconclusive: more than 200000 instructions");
+}
+
+#[test]
+fn long_texts_count_as_work_and_as_output() {
+    let concat =
+        "dup, invokevirtual java/lang/String.concat(Ljava/lang/String;)Ljava/lang/String;, ";
+    let long = format!("ldc \"x\", {} astore_0", concat.repeat(20));
+    let absent = "x".repeat(60_000);
+    for (code, why) in [
+        (
+            format!("{long}, a: aload_0, invokevirtual java/lang/String.hashCode()I, pop, goto a"),
+            "200000 instructions",
+        ),
+        (
+            format!("{long}, a: aload_0, LOG(Ljava/lang/Object;)V, goto a"),
+            "16777216 bytes of recorded text",
+        ),
+        (
+            format!(
+                "a: getstatic p/A.{absent}:I, b: return, catch any from a to b goto c, \
+                 c: pop, iconst_0, LOG(I)V, goto a"
+            ),
+            "16777216 bytes of recorded text",
+        ),
+    ] {
+        assert_eq!(brief(&run(&calling(&code))), format!("inconclusive: more than {why}"));
+    }
+}
+
+#[test]
+fn a_deep_hierarchy_is_refused_from_either_end() {
+    let chain = (1..10_000).map(|n| format!("class public p/C{n} extends p/C{}\n", n - 1));
+    let classes = format!("class public p/C0\n{}", chain.collect::<String>());
+    let from_the_top: String = (0..10_000).map(|n| format!("load p/C{n}\n")).collect();
+    for (steps, why) in [
+        ("load p/C9999", "nested requests to load or link"),
+        (&from_the_top, "levels of supertypes"),
+    ] {
+        let end = run(&case(&format!("{classes}{steps}"))).end;
+        assert_eq!(end.to_string(), format!("inconclusive: more than 200 {why}"));
+    }
+}
+
+#[test]
 fn the_deepest_loading_fits_under_the_deepest_calls() {
     let chain = (0..300).map(|n| format!("class public p/C{n} extends p/C{}\n", n + 1));
     let case = case(&format!(

@@ -105,6 +105,7 @@ impl<'w> Machine<'w> {
         bytes: &[u8],
         candidate: Option<&'w Object<'w>>,
     ) -> Result<&'w Object<'w>, Stop> {
+        self.spend_on(bytes.len())?;
         let mut text = Text::from(bytes);
         if !bytes.is_ascii() {
             // Old class files may spell one string in several ways.

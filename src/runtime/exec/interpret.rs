@@ -111,6 +111,7 @@ impl<'w> Thread<'_, 'w> {
                 }
                 Ret => frame.local(index).get::<i32>() as u32,
                 Tableswitch | Lookupswitch => {
+                    self.machine.spend_on((next - frame.pc) as usize)?;
                     let key: i32 = frame.pop();
                     let mut cases = instruction.switch(code).into_iter().flat_map(|it| it.cases());
                     jump(cases.find(|case| case.0 == key).map_or(value, |case| case.1))

@@ -98,6 +98,12 @@ impl<'w> Machine<'w> {
         self.instructions.update(|spent| spent + instructions);
         self.limits.instructions.check(self.instructions.get())
     }
+
+    /// Counts one pass over a text or a table of this length.
+    #[inline]
+    pub fn spend_on(&self, length: usize) -> Result<(), Stop> {
+        self.spend(length / 1024)
+    }
 }
 
 /// One thread. Its Java frames are frames of the Rust stack.

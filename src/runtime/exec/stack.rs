@@ -75,8 +75,10 @@ impl<'w> Machine<'w> {
         });
         if level.slots.get().len() < slots {
             let slots = slots.next_power_of_two().max(16);
-            if self.process.is_some() {
-                self.occupy(slots)?;
+            match self.process {
+                Some(_) => self.occupy(slots)?,
+                // The largest frame is an eighth of a case's heap.
+                None => self.spend(slots / 64)?,
             }
             level.slots.set(arenas.slots.alloc(vec![Cell::default(); slots]));
         }

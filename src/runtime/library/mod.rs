@@ -26,7 +26,7 @@ pub(super) use throwables::{CAUSE, MESSAGE};
 use super::class::Member;
 use super::exec::{Exec, Thread, non_null};
 use super::failure::Stop;
-use super::object::{Object, Operand, Value};
+use super::object::{Object, Operand, Payload, Value};
 use super::referee::Referee;
 use crate::classfile::Escaped;
 use crate::rules::Release;
@@ -157,6 +157,13 @@ impl CoreClass {
         method: Member<'w>,
         arguments: &[Value<'w>],
     ) -> Exec<'w> {
+        if !self.is_for_programs {
+            let strings = arguments.iter().filter_map(|it| match it.object()?.payload.get()? {
+                Payload::String(units) => Some(units.len()),
+                _ => None,
+            });
+            thread.machine.spend_on(strings.sum())?;
+        }
         match self.bodies.get(usize::from(method.index)) {
             Some(Some(body)) => body(thread, &Call { method, arguments }),
             _ => Err(Stop::unsupported(method).into()),
