@@ -157,10 +157,6 @@ fn for_name<'w>(
 
 fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
     let (class, from, linker) = (call.class(0)?, caller(thread)?, thread.linker);
-    let uninstantiable = |message: Option<Text>| {
-        let message = message.map(|it| it.to_string_lossy());
-        Err(thread.machine.raise(INSTANTIATION_EXCEPTION, message.as_deref()))
-    };
     if !class.is_interface() {
         linker.link(class)?;
     }
@@ -169,7 +165,10 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
             Kind::Core(core) if !core.is_complete() => {
                 Err(Stop::unsupported(Signature(class, b"<init>", b"()V")).into())
             }
-            _ => uninstantiable(Some(binary_name(class))),
+            _ if thread.machine.process.is_some() => {
+                Err(super::programs::no_constructor(thread, class))
+            }
+            _ => thread.machine.throw(INSTANTIATION_EXCEPTION),
         };
     };
     let access = linker.check_class_access(from, class);
@@ -189,7 +188,7 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
         _ => return thread.machine.throw("java/lang/IllegalAccessException"),
     }
     if class.is(ABSTRACT) {
-        return uninstantiable(None);
+        return Err(thread.machine.raise(INSTANTIATION_EXCEPTION, None));
     }
     thread.initialize(class, Rule::INIT_ON_REFLECTION)?;
     let object = thread.machine.instance(class)?.into();

@@ -8,7 +8,7 @@ use crate::classfile::layout::Kind as Attribute;
 use crate::rules::Rule;
 use crate::runtime::exec::type_name;
 use crate::runtime::failure::Failure;
-use crate::runtime::library::reflect::caller;
+use crate::runtime::library::reflect::{binary_name, caller};
 use crate::runtime::link::Resolved;
 
 pub(super) const ILLEGAL: &str = "IllegalArgumentException";
@@ -68,6 +68,18 @@ pub(in crate::runtime::library) fn inaccessible<'w>(
         "IllegalAccessException",
         format_args!("{subject} {from} {verb} access a member of class {class} with {what}"),
     ))
+}
+
+/// The exception of `Class.newInstance` for a class with no constructor that takes nothing.
+pub(in crate::runtime::library) fn no_constructor<'w>(
+    t: &Thread<'_, 'w>,
+    class: &'w Class<'w>,
+) -> Abrupt<'w> {
+    let name = binary_name(class).to_string_lossy();
+    match t.error("NoSuchMethodException", format_args!("{name}.<init>()")) {
+        Abrupt::Thrown(cause) => t.caused(t.error("InstantiationException", name), cause),
+        failed => failed,
+    }
 }
 
 /// Checks a use of a field or method, and gives its receiver, unless it is static.

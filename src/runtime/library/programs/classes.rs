@@ -29,7 +29,12 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.open("Class"), t, c;
         PUBLIC => {
             "getName()LString;" (class: &Class) => { name(class)?; t.machine.intern(&binary_name(class), None)? };
-            "getSimpleName()LString;" (class: &Class) => { name(class)?; simple_name(class) };
+            "getSimpleName()LString;" (class: &Class) => {
+                name(class)?;
+                // HotSpot looks whether the class is nested by resolving the one that encloses it.
+                enclosing(t, class.element())?;
+                simple_name(class)
+            };
             "getCanonicalName()LString;" (class: &Class) => { name(class)?; canonical_name(class) };
             "getTypeName()LString;" (class: &Class) => { name(class)?; type_name(&descriptor_of(class)) };
             "descriptorString()LString;" (class: &Class) => { name(class)?; descriptor_of(class) };
@@ -55,8 +60,7 @@ pub(super) fn declare(library: &mut Library) {
             "isLocalClass()Z" (class: &Class) => Nested::of(class).is_some_and(|it| it.name.is_some() && it.outer == 0);
             "isMemberClass()Z" (class: &Class) => Nested::of(own(c, class)?).is_some_and(|it| it.outer != 0);
             "getDeclaringClass()LClass;" (class: &Class) => constant(t, class, Nested::of(own(c, class)?).map(|it| it.outer))?;
-            "getEnclosingClass()LClass;" (class: &Class) =>
-                constant(t, class, first_index(own(c, class)?, Attribute::EnclosingMethod).or(Nested::of(class).map(|it| it.outer)))?;
+            "getEnclosingClass()LClass;" (class: &Class) => enclosing(t, own(c, class)?)?;
             "getEnclosingMethod()LMethod; getEnclosingConstructor()LConstructor;" (class: &Class) => {
                 let outer = constant(t, class, first_index(class, Attribute::EnclosingMethod))?;
                 let index = class.attribute(Attribute::EnclosingMethod).and_then(|mut it| it.u2().and(it.u2()).ok());
@@ -232,6 +236,11 @@ fn constant<'w>(
     index: Option<u16>,
 ) -> Exec<'w, Option<&'w Class<'w>>> {
     Ok(index.filter(|&it| it != 0).map(|it| t.linker.resolve_class(class, it)).transpose()?)
+}
+
+fn enclosing<'w>(t: &Thread<'_, 'w>, class: &'w Class<'w>) -> Exec<'w, Option<&'w Class<'w>>> {
+    let outer = || Nested::of(class).map(|it| it.outer);
+    constant(t, class, first_index(class, Attribute::EnclosingMethod).or_else(outer))
 }
 
 fn nest_host<'w>(t: &Thread<'_, 'w>, class: &'w Class<'w>) -> Exec<'w, &'w Class<'w>> {

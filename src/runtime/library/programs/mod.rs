@@ -51,7 +51,7 @@ mod utilities;
 mod values;
 mod views;
 
-pub(super) use access::inaccessible;
+pub(super) use access::{inaccessible, no_constructor};
 pub(in crate::runtime) use bootstraps::call_lambda;
 pub(in crate::runtime) use classes::has_real_name;
 pub(in crate::runtime) use handles::type_string;

@@ -10,8 +10,8 @@ use crate::runtime::library::{BOXES, Body, assign};
 /// The methods of every box. `@` stands for its descriptor, and `#` for that of its primitive type.
 const COMMON: [(u16, &str, Body); 8] = [
     (PUBLIC, "<init>(#)V", assign::<0>),
-    (PUBLIC, "toString()LString;", |t, c| t.shown(own(c)?)?.returned(t, c)),
-    (PUBLIC | STATIC, "toString(#)LString;", |t, c| t.shown(own(c)?)?.returned(t, c)),
+    (PUBLIC, "toString()LString;", to_string),
+    (PUBLIC | STATIC, "toString(#)LString;", to_string),
     (PUBLIC, "hashCode()I", |t, c| Ok(t.hash(own(c)?)?.into())),
     (PUBLIC | STATIC, "hashCode(#)I", |t, c| Ok(t.hash(own(c)?)?.into())),
     (PUBLIC, "equals(LObject;)Z", |_, c| {
@@ -179,6 +179,16 @@ fn own<'w>(c: &Call<'_, 'w>) -> Exec<'w, Any<'w>> {
     match c.method.is(STATIC) {
         true => Ok(Any(c.get(0), primitive(c))),
         false => Ok(unbox(c.object(0)?).ok_or_else(Stop::unverified)?),
+    }
+}
+
+/// Boolean gives its two literals.
+fn to_string<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
+    match own(c)? {
+        Any(value, b"Z") => {
+            Ok(t.machine.intern(value.get::<bool>().to_string().as_bytes(), None)?.into())
+        }
+        value => t.shown(value)?.returned(t, c),
     }
 }
 
