@@ -124,7 +124,7 @@ pub(super) struct Object<'w> {
     pub monitor: Cell<Option<(u8, u32)>>,
     /// Whether a thread other than the one that made it may be able to reach it.
     pub shared: Cell<bool>,
-    /// Its identity hash code, or a String's hash code; 0 until it is asked for.
+    /// Its identity hash code; 0 until it is asked for.
     pub hash: Cell<i32>,
 }
 

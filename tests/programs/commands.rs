@@ -100,6 +100,7 @@ fn a_message_that_is_not_known_is_not_made_up() {
 fn a_limit_is_named_unless_java_has_an_error_for_it() {
     for (code, expected) in [
         ("a: goto a", "error: more than 3000000 instructions\nstatus 2\n"),
+        ("a: ldc \"\", SAY, goto a", "\n\nerror: more than 3000000 instructions\nstatus 2\n"),
         ("ldc int 2000000000, newarray long", "error: more than 134217728 heap slots\nstatus 2\n"),
         ("ldc int 2147483647, newarray long", "OutOfMemoryError: Requested array size exceeds"),
         ("aload_0, invokestatic Main.main([Ljava/lang/String;)V", "java.lang.StackOverflowError\n"),
@@ -110,6 +111,42 @@ fn a_limit_is_named_unless_java_has_an_error_for_it() {
     ] {
         let said = outcome(code, "", &["--max-instructions", "3000000"]);
         assert!(said.contains(expected), "{code}: {said}");
+    }
+}
+
+#[test]
+fn a_deep_hierarchy_is_refused_from_either_end() {
+    let chain = (1..10_000).map(|n| format!("class public C{n} extends C{}\n", n - 1));
+    let classes = format!("class public C0\n{}", chain.collect::<String>());
+    let from_the_top: Vec<_> = (0..10_000).map(|n| format!("ldc_w class C{n}, pop")).collect();
+    for (code, why) in [
+        ("ldc class C9999", "nested requests to load or link"),
+        (&from_the_top.join(", "), "levels of supertypes"),
+    ] {
+        assert_eq!(outcome(code, &classes, &[]), format!("error: more than 200 {why}\nstatus 2\n"));
+    }
+}
+
+#[test]
+fn a_null_whose_source_is_too_much_work_has_no_message() {
+    let call = "invokestatic Deep.f()V";
+    let index = "aload_0, swap, iaload, ".repeat(2000);
+    for code in [
+        format!("{} aconst_null", "iconst_0, ".repeat(2000)),
+        format!(
+            "iconst_1, anewarray java/lang/Object, iconst_1, newarray int, astore_0, iconst_0, {index} aaload"
+        ),
+    ] {
+        let class = format!(
+            "class super Deep version 49 {{
+               method static f()V stack 2001 locals 1 {{ {code}, monitorenter, return }}
+             }}"
+        );
+        let said = outcome(call, &class, &[]);
+        assert!(
+            said.contains("java.lang.NullPointerException") && !said.contains("Cannot"),
+            "{said}"
+        );
     }
 }
 

@@ -5,11 +5,10 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{run, support, transcript};
+use crate::{assert_agrees, compile, run, transcript};
 
 struct Program {
     path: PathBuf,
@@ -30,25 +29,13 @@ fn programs(release: u16) -> Vec<Program> {
     programs.filter(|it| needed(&it.source).unwrap_or(8) <= release).collect()
 }
 
-fn compile(release: u16, programs: &[Program]) -> TempDir {
-    let classes = tempfile::tempdir().unwrap();
-    let mut javac = Command::new(support::tool(release, "javac"));
-    javac.arg("-d").arg(classes.path()).args(programs.iter().map(|it| &it.path));
-    let said = transcript(&mut javac);
-    assert!(said.ends_with("status 0\n"), "{said}");
-    classes
-}
-
 /// Compiles and runs the programs with one JDK, and gives their classes.
 fn agree(release: u16) -> (Vec<Program>, TempDir) {
     let programs = programs(release);
     assert!(programs.len() >= 30);
-    let classes = compile(release, &programs);
+    let classes = compile(release, programs.iter().map(|it| it.path.clone()));
     for Program { main, .. } in &programs {
-        let mut java = Command::new(support::tool(release, "java"));
-        let real = transcript(java.arg("-cp").arg(classes.path()).arg(main));
-        let ours = transcript(&mut run(classes.path(), &[main, "--release", &release.to_string()]));
-        assert_eq!(ours, real, "{main} on Java {release}");
+        assert_agrees(release, classes.path(), main);
     }
     println!("{} programs print the same as on HotSpot {release}", programs.len());
     (programs, classes)

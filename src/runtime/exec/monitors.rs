@@ -18,6 +18,9 @@ impl<'w> Thread<'_, 'w> {
         object: &'w Object<'w>,
     ) -> Exec<'w, ()> {
         self.acquire(object, 1)?;
+        if frame.monitors.len() == frame.monitors.capacity() {
+            self.machine.occupy(frame.monitors.len())?;
+        }
         frame.monitors.push(object);
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! HotSpot's message for a NullPointerException: what an instruction could not do, and where its
 //! null came from.
 
+use std::cell::Cell;
+
 use foldhash::HashMap;
 
 use super::messages::{signature, type_name};
@@ -12,6 +14,10 @@ use crate::runtime::library::dotted;
 
 /// How many steps back the source of a value is described.
 const DETAIL: usize = 5;
+
+/// The work allowed on one message, in operand stack entries, and what describing a value takes.
+const MAX_WORK: usize = 1_000_000;
+const DESCRIPTION: usize = 1000;
 
 /// A frame before an instruction.
 #[derive(Clone, Default, PartialEq)]
@@ -27,11 +33,12 @@ struct Analysis<'w> {
     file: &'w ClassFile<'w>,
     code: Code<'w>,
     states: HashMap<u32, State>,
+    work: Cell<usize>,
 }
 
 pub(super) fn message(at: Position) -> Option<String> {
     let (file, code) = (at.class.file().ok()?, at.code()?);
-    let mut analysis = Analysis { at, file, code, states: HashMap::default() };
+    let mut analysis = Analysis { at, file, code, states: HashMap::default(), work: Cell::new(0) };
     analysis.run()?;
     let instruction = at.instruction()?;
     let member = || file.member_ref(instruction.index);
@@ -66,6 +73,8 @@ pub(super) fn message(at: Position) -> Option<String> {
             if is_call { "the return value of " } else { "" }
         ))
     });
+    // A description that was cut short is not HotSpot's.
+    analysis.spend(0)?;
     Some(format!("Cannot {action}{}", because.unwrap_or_default()))
 }
 
@@ -86,6 +95,11 @@ fn class_name(name: &[u8]) -> String {
 }
 
 impl Analysis<'_> {
+    fn spend(&self, work: usize) -> Option<()> {
+        self.work.update(|done| done + work);
+        (self.work.get() <= MAX_WORK).then_some(())
+    }
+
     /// How many entries an instruction pops and pushes, unless it only moves them about.
     fn effect(&self, instruction: Instruction) -> Option<(usize, usize)> {
         use Op::*;
@@ -132,6 +146,7 @@ impl Analysis<'_> {
         loop {
             let (known, mut pc) = (self.states.len(), 0);
             while let Ok(instruction) = Instruction::decode(self.code.code, pc) {
+                self.spend(1)?;
                 if let Some(state) = self.states.get(&pc).cloned() {
                     if pc == self.at.pc {
                         return Some(());
@@ -164,6 +179,7 @@ impl Analysis<'_> {
         let jumps = cases.map(|(_, jump)| jump).chain(op.jumps().then_some(value));
         let targets = jumps.map(|jump| instruction.target(jump) as u32);
         for target in targets.chain(op.falls_through().then_some(next)) {
+            self.spend(state.sources.len())?;
             let merged = self.states.entry(target).or_insert_with(|| state.clone());
             merged.assigned |= state.assigned;
             for (kept, new) in merged.sources.iter_mut().zip(&state.sources) {
@@ -188,6 +204,7 @@ impl Analysis<'_> {
 
     fn describe(&self, pc: u32, depth: usize, detail: usize) -> Option<String> {
         use Op::*;
+        self.spend(DESCRIPTION)?;
         let source = self.source(pc, depth).filter(|_| detail > 0)?;
         let Instruction { op, offset, index, value, .. } = source;
         let field = || self.file.member_ref(index);

@@ -194,7 +194,10 @@ fn deep_text<'w>(
     value: Any<'w>,
     within: &mut Vec<Obj<'w>>,
 ) -> Exec<'w, Vec<u16>> {
-    let Some(array) = as_array(value.0) else { return t.shown(value) };
+    let Some(array) = as_array(value.0) else {
+        let text = t.shown(value)?;
+        return t.afford(text.len()).map(|()| text);
+    };
     if within.contains(&array) {
         return Ok(utf16("[...]"));
     }

@@ -45,6 +45,12 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(FINAL, "runtime/ObjectMethods"), t, c;
         PUBLIC | STATIC | VARARGS => {
             "bootstrap(LMethodHandles$Lookup;LString;LTypeDescriptor;LClass;LString;[LMethodHandle;)LObject;" (_: Obj, name: Text, of: Type, class: Value, names: Value, getters: Vec<Value>) => {
+                let record = [c.class(3)?];
+                for position in 0..getters.len() {
+                    if handle(&getters, position)?.method_type.parameters != record || record[0].is_primitive() {
+                        return Err(c.unsupported("for a getter of another type"));
+                    }
+                }
                 let body = match &*name {
                     b"toString" => record_text,
                     b"hashCode" => record_hash,
@@ -260,18 +266,21 @@ fn lambda<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>, rest: &[Value<'w>]) -> E
         )
     };
     class.fields = (0..CAPTURED + captured).map(field).collect();
+    let instantiated = non_null(instantiated)?.method_type()?;
     for &of in [erased].iter().chain(bridges) {
-        let method = model::Member::new(
-            PUBLIC | NATIVE,
-            &name,
-            method_descriptor(non_null(of)?.method_type()?),
-        );
+        let of = non_null(of)?.method_type()?;
+        let pairs = || instantiated.parameters.iter().zip(&of.parameters);
+        if of.parameters.len() != instantiated.parameters.len()
+            || pairs().any(|(own, erased)| own.slots() != erased.slots())
+        {
+            return Err(t.unworded("LambdaConversionException"));
+        }
+        let method = model::Member::new(PUBLIC | NATIVE, &name, method_descriptor(of));
         class.methods.extend((!class.methods.contains(&method)).then_some(method));
     }
     let class = t.linker.define_hidden(caller.loader, class.to_bytes().map_err(Stop::because)?)?;
 
-    let parameters =
-        [&factory.parameters[..], &non_null(instantiated)?.method_type()?.parameters].concat();
+    let parameters = [&factory.parameters[..], &instantiated.parameters].concat();
     let site_type = Type { parameters, result: non_null(erased)?.method_type()?.result };
     let implementation =
         Handle { variable_arity: false, ..non_null(implementation)?.handle()?.clone() };

@@ -79,6 +79,7 @@ const EDITS: [(&str, Body); 13] = [
     ("<init>({,I,LString;,LCharSequence;})V", |t, c| {
         let is_text = c.method.descriptor.starts_with(b"(L");
         let text = if is_text { t.chars(c.object(1)?)? } else { Vec::new() };
+        t.afford(text.len())?;
         c.object(0)?.adopt(Payload::Buffer(text.into()));
         Ok(Value::Unset)
     }),

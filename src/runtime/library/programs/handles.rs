@@ -18,13 +18,14 @@ impl<'w> Argument<'w> for Type<'w> {
 
 impl<'w> Returned<'w> for Type<'w> {
     fn returned(self, t: &Thread<'_, 'w>, _: &Call<'_, 'w>) -> Exec<'w> {
-        t.require(self.parameters.iter().all(|it| it.primitive() != b"V"), ILLEGAL)?;
-        t.machine.method_type(&self)
+        t.machine.method_type(&legal(t, self)?)
     }
 }
 
 impl<'w> Returned<'w> for Handle<'w> {
     fn returned(self, t: &Thread<'_, 'w>, _: &Call<'_, 'w>) -> Exec<'w> {
+        let bound = self.adapter.as_ref().map_or(0, |it| it.bound.len());
+        t.machine.occupy(bound + self.method_type.parameters.len())?;
         Ok(t.wrap("DirectMethodHandle", Payload::Handle(self.into()))?.into())
     }
 }
@@ -43,7 +44,8 @@ pub(super) fn declare(library: &mut Library) {
                     [letter] if b"ZBCSIJFDV".contains(letter) => Some(t.linker.primitive(*letter)),
                     [b'L', name @ .., b';'] | name => t.linker.find(loader, name).ok(),
                 }.ok_or_else(|| c.unsupported(format_args!("for {text}")));
-                Type { parameters: each.by_ref().map(class).collect::<Exec<_>>()?, result: class(each.result())? }
+                let of = Type { parameters: each.by_ref().map(class).collect::<Exec<_>>()?, result: class(each.result())? };
+                fits(t, method_descriptor(&of) == text).map(|()| of)?
             };
             "genericMethodType(I)LMethodType;" (count: i32) => generic(t, t.range(0, count, 255, ILLEGAL)?.end)?;
         }
@@ -120,7 +122,10 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.open("MethodHandles"), t, c;
         PUBLIC | STATIC => {
             "publicLookup()LMethodHandles$Lookup;" () => t.wrap("MethodHandles$Lookup", Payload::Class(t.class("Object")?))?;
-            "privateLookupIn(LClass;LMethodHandles$Lookup;)LMethodHandles$Lookup;" (class: &Class) => t.wrap("MethodHandles$Lookup", Payload::Class(class))?;
+            "privateLookupIn(LClass;LMethodHandles$Lookup;)LMethodHandles$Lookup;" (class: &Class) => match class.is_derived() {
+                true => t.wrap("MethodHandles$Lookup", Payload::Class(class))?,
+                false => return Err(c.unsupported(format_args!("for {}", class.name))),
+            };
             "constant(LClass;LObject;)LMethodHandle;" (result: &Class, value: Value) =>
                 adapter(c, Type { parameters: Vec::new(), result }, vec![t.convert(value, t.class("Object")?, result)?], |_, _, bound, _| Ok(bound[0]));
             "identity(LClass;)LMethodHandle;" (result: &Class) =>
@@ -297,7 +302,13 @@ fn spliced<'w>(
 ) -> Exec<'w, Type<'w>> {
     let (mut of, length) = (of.clone(), of.parameters.len());
     of.parameters.splice(t.span(Some(at), Some(count), length, "IndexOutOfBoundsException")?, new);
-    Ok(of)
+    legal(t, of)
+}
+
+/// No parameter is void, and they take at most 255 slots (JVMS 4.3.3).
+fn legal<'w>(t: &Thread<'_, 'w>, of: Type<'w>) -> Exec<'w, Type<'w>> {
+    fits(t, of.parameters.iter().all(|it| it.slots() > 0) && slots(&of.parameters) <= 255)
+        .map(|()| of)
 }
 
 pub(super) fn insert<'w>(

@@ -1,6 +1,6 @@
 //! Input streams, and the reading of lines.
 
-use super::output::byte_array;
+use super::output::{byte_array, store_bytes};
 use super::prelude::*;
 use super::strings::{Charset, bytes_of};
 use super::system::copy;
@@ -68,7 +68,7 @@ pub(super) fn declare(library: &mut Library) {
             "read([BII)I" (_: Obj, array: Obj, offset: Option<i32>, count: Option<i32>) => {
                 let slots = &array.slots[t.span(offset, count, array.slots.len(), RANGE)?];
                 let bytes = standard_input(t, slots.len())?;
-                slots.iter().zip(&bytes).for_each(|(slot, &byte)| slot.set(i32::from(byte as i8).into()));
+                store_bytes(slots, &bytes);
                 if bytes.is_empty() && !slots.is_empty() { -1 } else { bytes.len() as i32 }
             };
         }
@@ -171,7 +171,7 @@ fn fill<'w>(
 ) -> Exec<'w, (usize, bool)> {
     let slots = &array.slots[t.span(offset, count, array.slots.len(), RANGE)?];
     let bytes = read_up_to(t, stream, slots.len())?;
-    slots.iter().zip(&bytes).for_each(|(slot, &byte)| slot.set(i32::from(byte as i8).into()));
+    store_bytes(slots, &bytes);
     Ok((bytes.len(), bytes.len() == slots.len()))
 }
 

@@ -31,7 +31,10 @@ impl<'w> Seq<'w> {
     }
 
     pub fn size(self, t: &mut Thread<'_, 'w>) -> Exec<'w, i32> {
-        self.own().map_or_else(|| t.size(self.0.into()), |own| Ok(own.borrow().len() as i32))
+        match self.own() {
+            Some(own) => Ok(own.borrow().len() as i32),
+            None => Ok(t.size(self.0.into())?.max(0)),
+        }
     }
 
     pub fn get(self, t: &mut Thread<'_, 'w>, at: i32) -> Exec<'w> {

@@ -1,6 +1,6 @@
 //! Output streams and writers.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::builders::{Buffer, extend};
 use super::format::format;
@@ -157,8 +157,13 @@ fn write_all<'w>(t: &mut Thread<'_, 'w>, stream: Value<'w>, bytes: Obj<'w>) -> E
 }
 
 pub(super) fn byte_array<'w>(t: &Thread<'_, 'w>, bytes: &[u8]) -> Exec<'w, Obj<'w>> {
-    let values: Vec<_> = bytes.iter().map(|&it| Value::from(i32::from(it as i8))).collect();
-    Ok(t.machine.array_with(t.linker.primitive(b'B'), &values)?)
+    let array = t.machine.allocate(t.linker.array_of(t.linker.primitive(b'B'))?, bytes.len())?;
+    store_bytes(&array.slots, bytes);
+    Ok(array)
+}
+
+pub(super) fn store_bytes(components: &[Cell<Value>], bytes: &[u8]) {
+    components.iter().zip(bytes).for_each(|(slot, &byte)| slot.set(i32::from(byte as i8).into()));
 }
 
 /// Writes bytes to the target of a PrintStream or a PrintWriter, unless that has been closed.

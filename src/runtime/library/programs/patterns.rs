@@ -9,13 +9,16 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.open("String"), t, c;
         PUBLIC => {
             "matches(LString;)Z" (s: Str, pattern: Str) => compile(t, c, pattern, [r"\A(?:", r")\z"])?.is_match(&subject(t, c, s)?);
-            "split(LString;{,I})[LString;" (s: Str, pattern: Str, limit: Option<i32>) =>
-                Array(split(&compile(t, c, pattern, ["", ""])?, &subject(t, c, s)?, limit.unwrap_or(0)));
+            "split(LString;{,I})[LString;" (s: Str, pattern: Str, limit: Option<i32>) => {
+                let (regex, text) = (compile(t, c, pattern, ["", ""])?, subject(t, c, s)?);
+                Array(split(t, &regex, &text, limit.unwrap_or(0))?).returned(t, c)?
+            };
             "replace{All,First}(LString;LString;)LString;" (s: Str, pattern: Str, template: String) => {
                 let (text, mut result, mut end) = (subject(t, c, s)?, String::new(), 0);
                 let regex = compile(t, c, pattern, ["", ""])?;
                 for found in matches(&regex, &text).take(if c.is("replaceAll") { usize::MAX } else { 1 }) {
                     let whole = found.get(0).map_or(0..0, |it| it.range());
+                    t.room_for(template.matches('$').count() * whole.len())?;
                     let replacement = expand(&template, &found).ok_or_else(|| c.unsupported("with this replacement"))?;
                     t.afford(replacement.len())?;
                     result.extend([&text[end..whole.start], &replacement]);
@@ -90,16 +93,22 @@ fn matches<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = Captures
     })
 }
 
-fn split(regex: &Regex, text: &str, limit: i32) -> Vec<String> {
+fn split<'a, 'w>(
+    t: &Thread<'_, 'w>,
+    regex: &'a Regex,
+    text: &'a str,
+    limit: i32,
+) -> Exec<'w, Vec<&'a str>> {
     let (mut parts, mut end) = (Vec::new(), 0);
     let found = matches(regex, text).filter_map(|it| it.get(0)).filter(|it| it.end() > 0);
     for separator in found.take(if limit > 0 { limit as usize - 1 } else { usize::MAX }) {
-        parts.push(text[end..separator.start()].to_owned());
+        t.machine.check_room(parts.len())?;
+        parts.push(&text[end..separator.start()]);
         end = separator.end();
     }
-    parts.push(text[end..].into());
+    parts.push(&text[end..]);
     while limit == 0 && end > 0 && parts.pop_if(|it| it.is_empty()).is_some() {}
-    parts
+    Ok(parts)
 }
 
 /// A replacement, in which `$1` is a group and a backslash takes the next character as it is.

@@ -117,6 +117,11 @@ impl<'w> Thread<'_, 'w> {
         Ok(self.machine.spend(elements / 8)?)
     }
 
+    /// Checks that a text of this length would fit, before it is made.
+    pub(super) fn room_for(&self, units: usize) -> Exec<'w, ()> {
+        Ok(self.machine.check_room(units / 8)?)
+    }
+
     /// Makes a virtual call. The selector is a core class and a method's name, as in `List.get`,
     /// and then as much of its descriptor as the number of arguments leaves in doubt.
     pub(in crate::runtime) fn send(
@@ -161,7 +166,11 @@ impl<'w> Thread<'_, 'w> {
             b"F" => text.extend(float_text(value.get()).encode_utf16()),
             b"D" => text.extend(double_text(value.get()).encode_utf16()),
             [_] => text.extend(value.get::<i64>().to_string().bytes().map(u16::from)),
-            _ => text.extend_from_slice(self.text_of(value)?),
+            _ => {
+                let more = self.text_of(value)?;
+                self.room_for(text.len() + more.len())?;
+                text.extend_from_slice(more);
+            }
         }
         Ok(())
     }
@@ -175,6 +184,7 @@ impl<'w> Thread<'_, 'w> {
             && value.0.object().is_some_and(|it| it.class.is_derived())
         {
             let length: i32 = self.send("CharSequence.length", &[value.0])?.get();
+            self.room_for(length.max(0) as usize)?;
             let unit = |at: i32| {
                 Ok(self.send("CharSequence.charAt", &[value.0, at.into()])?.get::<i32>() as u16)
             };
@@ -200,10 +210,10 @@ impl<'w> Thread<'_, 'w> {
         [open, separator, close]: [&str; 3],
         values: impl IntoIterator<Item = Any<'w>>,
     ) -> Exec<'w, Vec<u16>> {
-        let mut text = utf16(open);
+        let (mut text, separator) = (utf16(open), utf16(separator));
         for (position, value) in values.into_iter().enumerate() {
-            text.extend(separator.encode_utf16().filter(|_| position > 0));
             let before = text.len();
+            text.extend_from_slice(if position > 0 { &separator } else { &[] });
             self.append(&mut text, value)?;
             self.afford(8 + text.len() - before)?;
         }

@@ -18,15 +18,15 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "<init>({,LString;,LStringBuilder;,LStringBuffer;})V" (this: Obj) => {
                 let text = c.arguments.get(1).map(|&it| t.chars(non_null(it)?)).transpose()?;
-                this.adopt(Payload::String(text.unwrap_or_default().into()))
+                construct(t, this, &text.unwrap_or_default())?
             };
             "<init>([C{,II})V" (this: Obj, chars: Chars, offset: Option<i32>, count: Option<i32>) =>
-                this.adopt(Payload::String(chars.0[t.span(offset, count, chars.0.len(), OUT_OF_BOUNDS)?].into()));
+                construct(t, this, &chars.0[t.span(offset, count, chars.0.len(), OUT_OF_BOUNDS)?])?;
             "<init>([B{,LString;,LCharset;})V" (this: Obj, bytes: Obj, charset: Option<Obj>) =>
-                this.adopt(Payload::String(Charset::of(c, charset)?.decode(&bytes_of(bytes)).into()));
+                construct(t, this, &Charset::of(c, charset)?.decode(&bytes_of(bytes)))?;
             "<init>([BII{,LString;,LCharset;})V" (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>, charset: Option<Obj>) => {
                 let bytes = &bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), OUT_OF_BOUNDS)?];
-                this.adopt(Payload::String(Charset::of(c, charset)?.decode(bytes).into()))
+                construct(t, this, &Charset::of(c, charset)?.decode(bytes))?
             };
             "getBytes({,LString;,LCharset;})[B" (s: Str, charset: Option<Obj>) => Array(Charset::of(c, charset)?.encode(s).into_iter().map(|it| it as i8));
             "toCharArray()[C" (s: Str) => Array(s.iter().copied());
@@ -61,11 +61,8 @@ pub(super) fn declare(library: &mut Library) {
             "stripLeading()LString;" (s: Str) => changed(t, c, trim_start(s, is_whitespace))?;
             "stripTrailing()LString;" (s: Str) => changed(t, c, trim_end(s, is_whitespace))?;
             "isBlank()Z" (s: Str) => trim_start(s, is_whitespace).is_empty();
-            "replace(CC)LString;" (s: Str, old: u16, new: u16) => changed(t, c, &replaced(s, &[old], &[new]))?;
-            "replace(LCharSequence;LCharSequence;)LString;" (s: Str, old: Chars, new: Chars) => {
-                t.afford(s.len() / old.0.len().max(1) * new.0.len().saturating_sub(64))?;
-                changed(t, c, &replaced(s, &old.0, &new.0))?
-            };
+            "replace(CC)LString;" (s: Str, old: u16, new: u16) => changed(t, c, &replaced(t, s, &[old], &[new])?)?;
+            "replace(LCharSequence;LCharSequence;)LString;" (s: Str, old: Chars, new: Chars) => changed(t, c, &replaced(t, s, &old.0, &new.0)?)?;
             "repeat(I)LString;" (s: Str, count: i32) => changed(t, c, &repeated(t, s, count)?)?;
             "indent(I)LString;" (text: String, count: i32) => match usize::try_from(count) {
                 Ok(count) if !text.contains('\r') => {
@@ -167,6 +164,10 @@ pub(super) fn bytes_of(array: Obj) -> Vec<u8> {
     array.slots.iter().map(|it| it.get().get::<i32>() as u8).collect()
 }
 
+fn construct<'w>(t: &Thread<'_, 'w>, this: Obj<'w>, units: &[u16]) -> Exec<'w, ()> {
+    t.afford(units.len()).map(|()| this.adopt(Payload::String(units.into())))
+}
+
 /// A String with these contents, which is the receiver itself if they are its own.
 pub(super) fn changed<'w>(t: &Thread<'_, 'w>, c: &Call<'_, 'w>, units: &[u16]) -> Exec<'w> {
     match units {
@@ -225,9 +226,15 @@ pub(super) fn repeated<'w>(t: &Thread<'_, 'w>, text: &[u16], count: i32) -> Exec
     Ok(text.repeat(count))
 }
 
-fn replaced(mut text: &[u16], old: &[u16], new: &[u16]) -> Vec<u16> {
+fn replaced<'w>(
+    t: &Thread<'_, 'w>,
+    mut text: &[u16],
+    old: &[u16],
+    new: &[u16],
+) -> Exec<'w, Vec<u16>> {
     let mut result = Vec::new();
     loop {
+        t.room_for(result.len())?;
         let rest = text.strip_prefix(old).inspect(|_| result.extend(new));
         match (rest.filter(|_| !old.is_empty()), text) {
             (Some(rest), _) => text = rest,
@@ -235,7 +242,7 @@ fn replaced(mut text: &[u16], old: &[u16], new: &[u16]) -> Vec<u16> {
                 result.push(*first);
                 text = rest;
             }
-            (None, []) => return result,
+            (None, []) => return Ok(result),
         }
     }
 }

@@ -81,7 +81,7 @@ pub(super) fn declare(library: &mut Library) {
             "isAlive()Z" (task: Own) => task.life.get() == Life::Alive;
             "isVirtual()Z" () => false;
             "getName()LString;" (task: Own) => task.name.borrow().clone();
-            "setName(LString;)V" (task: Own, name: Text) => *task.name.borrow_mut() = name;
+            "setName(LString;)V" (task: Own, name: Text) => { t.afford(name.len())?; *task.name.borrow_mut() = name };
             "isDaemon()Z" (task: Own) => task.daemon.get();
             "setDaemon(Z)V" (task: Own, daemon: bool) => { t.require(task.life.get() != Life::Alive, "IllegalThreadStateException")?; task.daemon.set(daemon) };
             "getPriority()I" (this: Obj) => this.slot(PRIORITY);
@@ -182,6 +182,7 @@ fn create<'w>(
     };
     let parent = non_null(t.machine.process()?.current.get().into())?;
     let task = Task::named(name.unwrap_or_else(|| format!("Thread-{}", count(UNNAMED)).into()));
+    t.afford(task.name.borrow().len())?;
     task.daemon.set(parent.task()?.daemon.get());
     this.adopt(Payload::Task(task.into()));
     this.set(TARGET, target);

@@ -165,6 +165,7 @@ impl<'w, T: Returned<'w>> Returned<'w> for Option<T> {
 impl<'w, I: IntoIterator<Item: Returned<'w>>> Returned<'w> for Array<I> {
     fn returned(self, thread: &Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
         let values = self.0.into_iter().map(|it| it.returned(thread, call));
+        thread.machine.check_room(values.size_hint().0)?;
         let values = values.collect::<Exec<Vec<_>>>()?;
         let array = thread.linker.resolve_type(call.method.class, call.result())?;
         let component = array.component().ok_or_else(Stop::unverified)?;

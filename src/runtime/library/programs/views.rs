@@ -30,14 +30,14 @@ fn within<'w>(t: &Thread<'_, 'w>, view: Obj<'w>, at: i32, slack: i32) -> Exec<'w
     t.range(
         at,
         at.wrapping_add(1),
-        (view.slot(SIZE).get::<i32>() + slack) as usize,
+        view.slot(SIZE).get::<i32>().saturating_add(slack) as usize,
         OUT_OF_BOUNDS,
     )?;
-    Ok((list, view.slot(START).get::<i32>() + at))
+    Ok((list, view.slot(START).get::<i32>().wrapping_add(at)))
 }
 
 fn resized(view: Obj<'_>, by: i32) -> Exec<'_, ()> {
-    view.set(SIZE, (view.slot(SIZE).get::<i32>() + by).into());
+    view.set(SIZE, view.slot(SIZE).get::<i32>().wrapping_add(by).into());
     view.set(CHANGES, backing(view)?.changes().into());
     Ok(())
 }
@@ -102,7 +102,7 @@ fn declare_iterators(library: &mut Library) {
             "hasNext()Z" (this: Obj) => Seq(non_null(this.slot(LIST))?).size(t)? != this.slot(NEXT).get::<i32>();
             "hasPrevious()Z" (this: Obj) => this.slot(NEXT).get::<bool>();
             "nextIndex()I" (this: Obj) => this.slot(NEXT);
-            "previousIndex()I" (this: Obj) => this.slot(NEXT).get::<i32>() - 1;
+            "previousIndex()I" (this: Obj) => this.slot(NEXT).get::<i32>().wrapping_sub(1);
             "next()LObject;" (this: Obj) => advance(t, this, 0, 1)?;
             "previous()LObject;" (this: Obj) => advance(t, this, -1, -1)?;
             "set(LObject;)V" (this: Obj, value: Value) => { let at = last(t, this)?; unchanged(t, this)?.set(t, at, value)? };
@@ -114,7 +114,7 @@ fn declare_iterators(library: &mut Library) {
             "add(LObject;)V" (this: Obj, value: Value) => {
                 let (at, list) = (this.slot(NEXT).get(), unchanged(t, this)?);
                 list.insert(t, at, value)?;
-                resume(this, list, at + 1)
+                resume(this, list, at.wrapping_add(1))
             };
         }
     }
@@ -132,10 +132,11 @@ fn unchanged<'w>(t: &Thread<'_, 'w>, iterator: Obj<'w>) -> Exec<'w, Seq<'w>> {
 fn advance<'w>(t: &mut Thread<'_, 'w>, iterator: Obj<'w>, offset: i32, step: i32) -> Exec<'w> {
     let (list, next) = (unchanged(t, iterator)?, iterator.slot(NEXT).get::<i32>());
     let size = list.size(t)?;
-    t.require((0..size).contains(&(next + offset)), NO_ELEMENT)?;
-    iterator.set(NEXT, (next + step).into());
-    iterator.set(LAST, (next + offset).into());
-    list.get(t, next + offset)
+    let at = next.wrapping_add(offset);
+    t.require((0..size).contains(&at), NO_ELEMENT)?;
+    iterator.set(NEXT, next.wrapping_add(step).into());
+    iterator.set(LAST, at.into());
+    list.get(t, at)
 }
 
 fn last<'w>(t: &Thread<'_, 'w>, iterator: Obj<'w>) -> Exec<'w, i32> {
