@@ -174,6 +174,20 @@ impl<'w> Class<'w> {
         found.filter(|_| layout.recognized(Location::Class, file.version.major))
     }
 
+    /// The constant pool index with which an attribute of the class starts.
+    pub fn attribute_index(&self, kind: layout::Kind) -> Option<u16> {
+        self.attribute(kind)?.u2().ok()
+    }
+
+    /// For each bootstrap method, the index of its handle and those of its arguments (4.7.23).
+    pub fn bootstrap_methods(&self) -> impl Iterator<Item = (u16, impl Iterator<Item = u16>)> {
+        self.attribute(layout::Kind::BootstrapMethods).into_iter().flat_map(|mut table| {
+            (0..table.u2().unwrap_or(0)).map_while(move |_| {
+                Some((table.u2().ok()?, table.rows().ok()?.map(|[index]| index)))
+            })
+        })
+    }
+
     /// The index of the constant that the field at this position is initialized to (4.7.2).
     pub fn constant_value(&self, position: usize) -> Option<u16> {
         let file = &self.kind.derived()?.file;
@@ -318,6 +332,17 @@ impl<'w> Member<'w> {
     pub fn code(&self) -> Option<Code<'w>> {
         let file = self.class.file().ok()?;
         file.code(file.methods.get(usize::from(self.index))?)
+    }
+
+    /// The contents of one of its attributes.
+    pub fn attribute(&self, name: &str) -> Option<Cursor<'w>> {
+        let file = self.class.file().ok()?;
+        let all = if self.is_field() { &file.fields } else { &file.methods };
+        file.find(file.attributes_of(all.get(usize::from(self.index))?), name)
+    }
+
+    pub fn is_field(&self) -> bool {
+        !self.descriptor.starts_with(b"(")
     }
 
     pub fn is_constructor(&self) -> bool {

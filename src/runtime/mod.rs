@@ -11,6 +11,7 @@ mod explore;
 mod failure;
 mod library;
 mod link;
+mod names;
 mod object;
 pub mod program;
 mod referee;
@@ -69,7 +70,7 @@ pub struct Ops([u64; 4]);
 impl Ops {
     /// Adds an opcode.
     #[inline]
-    pub fn insert(&mut self, op: Op) {
+    fn insert(&mut self, op: Op) {
         self.0[op as usize / 64] |= 1 << (op as usize % 64);
     }
 
@@ -81,10 +82,5 @@ impl Ops {
     /// Whether the set holds an opcode.
     pub fn contains(self, op: Op) -> bool {
         self.0[op as usize / 64] & 1 << (op as usize % 64) != 0
-    }
-
-    /// The opcodes in the set, in the order of their bytes.
-    pub fn iter(self) -> impl Iterator<Item = Op> {
-        Op::ALL.iter().copied().filter(move |&op| self.contains(op))
     }
 }

@@ -3,8 +3,9 @@
 use super::{Exec, Thread, non_null};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Stop, broken};
-use crate::runtime::library::{self, BOXES};
+use crate::runtime::library;
 use crate::runtime::link::{Handle, MethodType};
+use crate::runtime::names::BOXES;
 use crate::runtime::object::Value;
 
 /// A widening primitive conversion, or the identity (JLS 5.1.2).

@@ -4,7 +4,6 @@ use super::frame::Frame;
 use super::schedule::Variable;
 use super::shortcuts::{Arity, Shortcut};
 use super::{Abrupt, Exec, Thread, non_null};
-use crate::classfile::layout::Kind;
 use crate::classfile::{Constant, Tag};
 use crate::rules::{Change, Deviation, ErrorClass, Rule};
 use crate::runtime::class::Class;
@@ -48,16 +47,8 @@ impl<'w> Specifier<'w> {
             return None;
         };
         let (name, descriptor) = file.name_and_type(name_and_type)?;
-        let mut table = class.attribute(Kind::BootstrapMethods)?;
-        let mut entries =
-            (0..table.u2().ok()?).map(|_| Some((table.u2().ok()?, table.rows().ok()?)));
-        let (bootstrap, arguments) = entries.nth(number.into())??;
-        Some(Specifier {
-            bootstrap,
-            arguments: arguments.map(|[it]| it).collect(),
-            name,
-            descriptor,
-        })
+        let (bootstrap, arguments) = class.bootstrap_methods().nth(number.into())?;
+        Some(Specifier { bootstrap, arguments: arguments.collect(), name, descriptor })
     }
 }
 

@@ -134,7 +134,7 @@ impl<'w> Machine<'w> {
     }
 
     /// A new instance of a core class, whose message and cause are not known.
-    pub(super) fn throwable(&self, class: &str) -> Result<&'w Object<'w>, Stop> {
+    pub fn throwable(&self, class: &str) -> Result<&'w Object<'w>, Stop> {
         let exception = self.instance(self.linker.core(class)?)?;
         self.fill_in_stack_trace(exception)?;
         Ok(exception)

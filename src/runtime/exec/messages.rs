@@ -3,33 +3,18 @@
 
 use super::stack::Position;
 use super::{Abrupt, Machine, null};
-use crate::classfile::{Text, descriptor};
+use crate::classfile::descriptor;
 use crate::rules::{ErrorClass, Rule};
 use crate::runtime::class::Class;
 use crate::runtime::failure::{Failure, Stop};
-use crate::runtime::library::{self, BACKTRACE, CAUSE, EXPLANATION, MESSAGE, dotted};
+use crate::runtime::library::{self, BACKTRACE, CAUSE, EXPLANATION, MESSAGE};
 use crate::runtime::link::MethodType;
+use crate::runtime::names::{dotted, lossy, signature, type_name};
 use crate::runtime::object::{Object, Payload, Value};
 use crate::verify::Fault;
 
 /// The most frames of a stack trace, as in HotSpot.
 const TRACE_DEPTH: usize = 1024;
-
-/// A field descriptor as Java source spells it, with binary names.
-pub(in crate::runtime) fn type_name(descriptor: &[u8]) -> String {
-    let dimensions = descriptor::dimensions(descriptor);
-    let element = match descriptor::mentioned(descriptor) {
-        Some(name) => dotted(name).to_string_lossy(),
-        None => library::keyword(&descriptor[dimensions..]).into(),
-    };
-    element + &"[]".repeat(dimensions)
-}
-
-/// The parameter types of a method descriptor, in parentheses.
-pub(in crate::runtime) fn signature(descriptor: &[u8], separator: &str) -> String {
-    let parameters: Vec<_> = descriptor::parameters(descriptor).map(type_name).collect();
-    format!("({})", parameters.join(separator))
-}
 
 fn name(class: &Class) -> String {
     dotted(&class.name).to_string_lossy()
@@ -244,7 +229,7 @@ impl<'w> Machine<'w> {
     fn hotspot_message(&self, fault: &Fault, at: Option<Position<'w>>) -> Option<Option<String>> {
         let before = |release| self.linker.referee.before(release);
         let reference = || at?.class.file().ok()?.member_ref(at?.instruction()?.index);
-        let lossy = |bytes: &[u8]| Text::from(bytes).to_string_lossy();
+
         Some(Some(match fault.rule {
             Rule::EXEC_DIVIDE_BY_ZERO => "/ by zero".into(),
             Rule::EXEC_NULL if before(15) => return Some(None),

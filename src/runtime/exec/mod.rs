@@ -28,7 +28,6 @@ use foldhash::HashMap;
 
 pub(super) use dynamic::Site;
 pub(super) use interpret::non_null;
-pub(super) use messages::{signature, type_name};
 pub(super) use shortcuts::Routine;
 pub(super) use stack::{Activation, Position};
 pub(super) use tasks::{Life, Task};
@@ -36,8 +35,8 @@ pub(super) use tasks::{Life, Task};
 use super::Ops;
 use super::class::Class;
 use super::failure::{Failure, Limits, Stop};
-use super::library::BOXES;
 use super::link::{Linker, Loader};
+use super::names::BOXES;
 use super::object::{Object, Value};
 use super::referee::Referee;
 use crate::case::probe;

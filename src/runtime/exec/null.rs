@@ -5,12 +5,9 @@ use std::cell::Cell;
 
 use foldhash::HashMap;
 
-use super::messages::{signature, type_name};
 use super::stack::Position;
-use crate::classfile::{
-    ClassFile, Code, Constant, Effect, Instruction, Op, Text, descriptor, flags,
-};
-use crate::runtime::library::dotted;
+use crate::classfile::{ClassFile, Code, Constant, Effect, Instruction, Op, descriptor, flags};
+use crate::runtime::names::{dotted, lossy, signature, type_name};
 
 /// How many steps back the source of a value is described.
 const DETAIL: usize = 5;
@@ -76,10 +73,6 @@ pub(super) fn message(at: Position) -> Option<String> {
     // A description that was cut short is not HotSpot's.
     analysis.spend(0)?;
     Some(format!("Cannot {action}{}", because.unwrap_or_default()))
-}
-
-fn lossy(bytes: &[u8]) -> String {
-    Text::from(bytes).to_string_lossy()
 }
 
 fn abbreviated(names: String) -> String {

@@ -12,8 +12,9 @@ use crate::classfile::flags::{ABSTRACT, PRIVATE, PUBLIC, STATIC};
 use crate::rules::Rule;
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Limits, Stop};
-use crate::runtime::library::{self, BOXES};
+use crate::runtime::library;
 use crate::runtime::link::{Linker, Loader};
+use crate::runtime::names::BOXES;
 use crate::runtime::object::{Object, Value};
 use crate::runtime::program::{Console, Program};
 

@@ -116,7 +116,7 @@ impl<'w> Position<'w> {
 
     /// 4.7.10
     pub fn source_file(self) -> Option<Text> {
-        let index = self.class.attribute(layout::Kind::SourceFile)?.u2().ok()?;
+        let index = self.class.attribute_index(layout::Kind::SourceFile)?;
         self.class.file().ok()?.utf8(index).map(Text::from)
     }
 

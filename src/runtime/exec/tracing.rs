@@ -9,6 +9,7 @@ use crate::runtime::class::{Class, Member, State};
 use crate::runtime::failure::{Failure, Stop};
 use crate::runtime::library;
 use crate::runtime::link::{Answer, Host, Loader, Subject};
+use crate::runtime::names::dotted;
 use crate::runtime::object::Object;
 use crate::runtime::program::{Cause, Event, Notice, Phase};
 use crate::verify::Fault;
@@ -22,7 +23,7 @@ pub(super) struct Open {
 
 impl<'w> Host<'w> for Machine<'w> {
     fn load_class(&self, loader: &'w Object<'w>, name: &[u8]) -> Result<Answer<'w>, Failure> {
-        let binary = self.string(library::dotted(name).units().collect())?;
+        let binary = self.string(dotted(name).units().collect())?;
         let selector = "ClassLoader.loadClass(LString;)LClass;";
         let exception = match self.reentered()?.send(selector, &[loader.into(), binary.into()]) {
             Ok(class) => {
@@ -53,7 +54,7 @@ impl<'w> Host<'w> for Machine<'w> {
         let frames = self.stack().positions().count();
         let phases = task.phases.borrow();
         let parent = phases.last().filter(|it| it.frames == frames).map(|it| &it.event);
-        let needs = |why: &str| parent.map(|it| format!("{why} {}", library::dotted(&it.class)));
+        let needs = |why: &str| parent.map(|it| format!("{why} {}", dotted(&it.class)));
         let (reason, section) = match (phase, parent.map(|it| it.phase)) {
             (Phase::Load, Some(Phase::Load)) => (needs("a supertype of"), "JVMS 5.3.5"),
             (Phase::Load, Some(Phase::Verify)) => (needs("needed to verify"), "JVMS 5.4.1"),
@@ -104,7 +105,7 @@ impl<'w> Host<'w> for Machine<'w> {
                 Failure::Broken(fault) | Failure::Repeated(_, fault) | Failure::NotFound(fault),
             ) => Some(format!(
                 "{}: {}",
-                library::dotted(fault.error.internal_name().as_bytes()),
+                dotted(fault.error.internal_name().as_bytes()),
                 fault.message
             )),
             Some(Failure::LoaderThrew) => Some("a loader has thrown an exception".into()),
@@ -193,7 +194,7 @@ impl<'w> Machine<'w> {
         };
         if cycle.iter().skip(1).any(can_be_named) {
             let names = cycle.iter().map(|it| &it.class).chain([&class.name]);
-            let names: Vec<_> = names.map(|it| library::dotted(it).to_string()).collect();
+            let names: Vec<_> = names.map(|it| dotted(it).to_string()).collect();
             drop(phases);
             let reason = format!(
                 "the initializers {} form a cycle, and threads that enter it at different classes \
@@ -243,10 +244,10 @@ impl<'w> Thread<'_, 'w> {
 }
 
 fn describe(exception: &Object) -> String {
-    let name = library::dotted(&exception.class.name);
+    let name = dotted(&exception.class.name);
     match exception.slot(library::CAUSE).object() {
         Some(cause) if exception.is_a(ErrorClass::ExceptionInInitializerError.internal_name()) => {
-            format!("{name} caused by {}", library::dotted(&cause.class.name))
+            format!("{name} caused by {}", dotted(&cause.class.name))
         }
         _ => name.to_string(),
     }
@@ -256,7 +257,7 @@ fn describe(exception: &Object) -> String {
 fn loader_name(loader: &Loader) -> Text {
     match loader.object.get().zip(loader.ordinal()) {
         Some((object, ordinal)) => {
-            Text::concat(&[&library::dotted(&object.class.name), format!("#{ordinal}").as_bytes()])
+            Text::concat(&[&dotted(&object.class.name), format!("#{ordinal}").as_bytes()])
         }
         None => loader.id.to_string().into(),
     }

@@ -5,37 +5,14 @@ use crate::classfile::descriptor;
 use crate::classfile::flags::{ABSTRACT, FINAL, PRIVATE, PUBLIC, STATIC};
 use crate::runtime::class::Class;
 use crate::runtime::exec::{Exec, Thread};
+use crate::runtime::names::{BOXES, Boxed};
 use crate::runtime::object::Value;
 
-/// A primitive type and its box, whose first field holds the value.
-pub(in crate::runtime) struct Boxed {
-    pub descriptor: &'static str,
-    pub keyword: &'static str,
-    pub class: &'static str,
-}
-
-/// The numbers come first.
-pub(in crate::runtime) const BOXES: [Boxed; 8] = [
-    Boxed { descriptor: "I", keyword: "int", class: "java/lang/Integer" },
-    Boxed { descriptor: "J", keyword: "long", class: "java/lang/Long" },
-    Boxed { descriptor: "F", keyword: "float", class: "java/lang/Float" },
-    Boxed { descriptor: "D", keyword: "double", class: "java/lang/Double" },
-    Boxed { descriptor: "S", keyword: "short", class: "java/lang/Short" },
-    Boxed { descriptor: "B", keyword: "byte", class: "java/lang/Byte" },
-    Boxed { descriptor: "C", keyword: "char", class: "java/lang/Character" },
-    Boxed { descriptor: "Z", keyword: "boolean", class: "java/lang/Boolean" },
-];
+/// How many of [`BOXES`] are numbers.
 pub(super) const NUMBERS: usize = 6;
 
-impl Boxed {
-    fn accessor(&self) -> String {
-        format!("{}Value(){}", self.keyword, self.descriptor)
-    }
-}
-
-/// The keyword for the descriptor of a primitive type, or for `V`.
-pub(in crate::runtime) fn keyword(descriptor: &[u8]) -> &'static str {
-    BOXES.iter().find(|it| it.descriptor.as_bytes() == descriptor).map_or("void", |it| it.keyword)
+fn accessor(of: &Boxed) -> String {
+    format!("{}Value(){}", of.keyword, of.descriptor)
 }
 
 /// The descriptor of the primitive type that a class boxes.
@@ -66,10 +43,10 @@ pub(super) fn declare(library: &mut Library) {
             })
             .bodiless(PUBLIC, &["equals(LObject;)Z", "compareTo(LObject;)I"]);
         class = match position < NUMBERS {
-            true => BOXES[..NUMBERS]
-                .iter()
-                .fold(class, |it, to| it.method(PUBLIC, &to.accessor(), cast)),
-            false => class.method(PUBLIC, &boxed.accessor(), getter::<0>),
+            true => {
+                BOXES[..NUMBERS].iter().fold(class, |it, to| it.method(PUBLIC, &accessor(to), cast))
+            }
+            false => class.method(PUBLIC, &accessor(boxed), getter::<0>),
         };
         class = match *descriptor {
             "F" => class

@@ -1,10 +1,11 @@
 //! Object, String, and the interfaces and base classes of `java.lang`.
 
-use super::{CLONEABLE, Call, Library, Omitted, SERIALIZABLE, assign, dotted, getter, nothing};
+use super::{CLONEABLE, Call, Library, Omitted, SERIALIZABLE, assign, getter, nothing};
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, FINAL, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use crate::runtime::exec::{Abrupt, Exec, Thread};
 use crate::runtime::failure::{Stop, broken};
+use crate::runtime::names::dotted;
 use crate::runtime::object::Value;
 
 pub(super) fn declare(library: &mut Library) {
@@ -80,8 +81,7 @@ fn declare_string(library: &mut Library) {
             Ok((other.and_then(|it| it.units().ok()) == Some(call.units(0)?)).into())
         })
         .method(PUBLIC, "hashCode()I", |_, call| {
-            let step = |hash: i32, &unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit));
-            Ok(call.units(0)?.iter().fold(0, step).into())
+            Ok(string_hash(call.units(0)?.iter().copied()).into())
         })
         .method(PUBLIC, "toString()LString;", |_, call| Ok(call.get(0)))
         .method(PUBLIC, "intern()LString;", |thread, call| {
@@ -157,4 +157,9 @@ fn compare_strings<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec
 pub(super) fn difference(left: &[u16], right: &[u16]) -> i32 {
     let mut differences = left.iter().zip(right).map(|(&a, &b)| i32::from(a) - i32::from(b));
     differences.find(|&it| it != 0).unwrap_or(left.len() as i32 - right.len() as i32)
+}
+
+/// The result of `String.hashCode`.
+pub(super) fn string_hash(units: impl Iterator<Item = u16>) -> i32 {
+    units.fold(0, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }

@@ -14,13 +14,12 @@ mod throwables;
 
 use std::sync::{Arc, LazyLock};
 
-pub(super) use boxes::{BOXES, keyword, unboxed};
+pub(super) use boxes::unboxed;
 pub(super) use invoke::{POLYMORPHIC, TARGET};
 pub(super) use programs::{
     BACKTRACE, EXPLANATION, PHANTOM_REFERENCE, REFERENT, Table, WEAK_REFERENCE, call_lambda,
     has_real_name, loader_title, main_thread, report_uncaught, type_string,
 };
-pub(super) use reflect::dotted;
 pub(super) use throwables::{CAUSE, MESSAGE};
 
 use super::class::Member;

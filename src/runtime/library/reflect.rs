@@ -1,6 +1,6 @@
 //! Class, ClassLoader and Thread.
 
-use super::{Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE, keyword};
+use super::{Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE};
 use crate::case::LoaderId;
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, PUBLIC, STATIC};
@@ -9,6 +9,7 @@ use crate::runtime::class::{Class, Kind, Signature};
 use crate::runtime::exec::{Exec, Thread};
 use crate::runtime::failure::Stop;
 use crate::runtime::link::{Answer, Loader};
+use crate::runtime::names::{dotted, keyword, replace};
 use crate::runtime::object::{Payload, Value};
 
 pub(super) const CLASS_LOADER: &str = "java/lang/ClassLoader";
@@ -119,18 +120,9 @@ pub(super) fn loader_object<'w>(thread: &Thread<'_, 'w>, loader: &'w Loader<'w>)
     Ok(loader.object.get().copied().into())
 }
 
-pub(super) fn replace(name: &[u8], from: u8, to: u8) -> Text {
-    name.iter().map(|&byte| if byte == from { to } else { byte }).collect::<Vec<_>>().into()
-}
-
 /// What `Class.getName` gives.
 pub(super) fn binary_name(class: &Class) -> Text {
     if class.is_primitive() { Text::literal(keyword(&class.name)) } else { dotted(&class.name) }
-}
-
-/// The binary name that has this internal form (4.2.1).
-pub(in crate::runtime) fn dotted(name: &[u8]) -> Text {
-    replace(name, b'/', b'.')
 }
 
 /// The internal form of a binary name. No class has a slash in its binary name.

@@ -104,7 +104,7 @@ impl<'w> Linker<'w> {
             return Ok(Ok(class));
         };
         // The outline of a class has no constant pool in which to remember the result.
-        let resolved = match class.attribute(Kind::NestHost).and_then(|mut it| it.u2().ok()) {
+        let resolved = match class.attribute_index(Kind::NestHost) {
             Some(index) => self.resolve_unlinked(class, index),
             None => self.resolve_name(class, name),
         };

@@ -5,6 +5,7 @@ use crate::classfile::descriptor;
 use crate::rules::{Deviation, Rule};
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::Failure;
+use crate::runtime::names::mentioned_in;
 use crate::verify::Fault;
 
 /// Loaders that must agree on a name. For one name, no loader is in two constraints.
@@ -91,8 +92,5 @@ pub(super) fn element_name(name: &[u8]) -> &[u8] {
 
 /// The names in a field or method descriptor on which loaders could disagree.
 pub(in crate::runtime) fn constrained_names(descriptor: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let parameters = descriptor.starts_with(b"(").then(|| descriptor::parameters(descriptor));
-    let last = parameters.clone().map_or(descriptor, descriptor::Parameters::result);
-    let names = parameters.into_iter().flatten().chain([last]).filter_map(descriptor::mentioned);
-    names.filter(|name| !name.starts_with(b"java/"))
+    mentioned_in(descriptor).filter(|name| !name.starts_with(b"java/"))
 }

@@ -246,13 +246,10 @@ impl<'w> Linker<'w> {
         match behavior {
             _ if member.is(STATIC) != is_static(behavior) => {
                 let why = if member.is(STATIC) { "it is static" } else { "it is not static" };
-                match member.descriptor.starts_with(b"(") {
-                    true => refuse_as(
-                        why,
-                        Deviation::HANDLE_STATIC_MISMATCH,
-                        IncompatibleClassChangeError,
-                    ),
-                    false => refuse(why),
+                let deviation = Deviation::HANDLE_STATIC_MISMATCH;
+                match member.is_field() {
+                    true => refuse(why),
+                    false => refuse_as(why, deviation, IncompatibleClassChangeError),
                 }
             }
             Op::New if member.class != named => {
@@ -317,7 +314,7 @@ impl<'w> Linker<'w> {
         owner: &'w Class<'w>,
         target: Resolved<'w>,
     ) -> Result<bool, Stop> {
-        let declared = target.member.descriptor.starts_with(b"(") && target.member.is(VARARGS);
+        let declared = !target.member.is_field() && target.member.is(VARARGS);
         let early = Deviation::HANDLE_SPECIAL_SELECTED;
         let differs = behavior == Op::Invokespecial
             && self.referee.arbiter.dialect.has(early)

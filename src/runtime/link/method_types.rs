@@ -16,6 +16,19 @@ pub(in crate::runtime) struct MethodType<'w> {
 }
 
 impl<'w> MethodType<'w> {
+    /// The types of a method descriptor, or of a field descriptor as a result.
+    pub fn of<E>(
+        text: &[u8],
+        resolve: impl Fn(&[u8]) -> Result<&'w Class<'w>, E>,
+    ) -> Result<Self, E> {
+        if !text.starts_with(b"(") {
+            return Ok(MethodType { parameters: Vec::new(), result: resolve(text)? });
+        }
+        let mut types = descriptor::parameters(text);
+        let parameters = types.by_ref().map(&resolve).collect::<Result<_, _>>()?;
+        Ok(MethodType { parameters, result: resolve(types.result())? })
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = &'w Class<'w>> {
         self.parameters.iter().copied().chain([self.result])
     }
@@ -37,7 +50,7 @@ impl<'w> Linker<'w> {
     ) -> Result<MethodType<'w>, Failure> {
         // A program's loader can see that HotSpot asks for no class until one is not of these.
         let is_basic = Cell::new(from.loader.ordinal().is_some());
-        let resolve = |of: &[u8]| {
+        MethodType::of(text, |of| {
             let package = || descriptor::mentioned(of).map(descriptor::package);
             is_basic.update(|it| {
                 it && matches!(package(), None | Some(b"java/lang" | b"java/lang/invoke"))
@@ -47,12 +60,6 @@ impl<'w> Linker<'w> {
             } else {
                 self.resolve_type(from, of)
             }
-        };
-        if !text.starts_with(b"(") {
-            return Ok(MethodType { parameters: Vec::new(), result: resolve(text)? });
-        }
-        let mut types = descriptor::parameters(text);
-        let parameters = types.by_ref().map(resolve).collect::<Result<_, _>>()?;
-        Ok(MethodType { parameters, result: resolve(types.result())? })
+        })
     }
 }

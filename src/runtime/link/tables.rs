@@ -76,7 +76,7 @@ impl<'w> Linker<'w> {
     ) -> Result<Member<'w>, Stop> {
         let stands_in = self.referee.arbiter.dialect.has(Deviation::STUB_RESOLVED)
             && member.class.loader != named.loader
-            && member.descriptor.starts_with(b"(")
+            && !member.is_field()
             && constrained_names(member.descriptor).next().is_some()
             && member.class.is_interface()
             && has_stub(named, member)?

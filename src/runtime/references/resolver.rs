@@ -1,6 +1,7 @@
 //! Walks one class's code, and asks the linker about each reference.
 
 use std::collections::hash_map::Entry;
+use std::iter::once;
 
 use foldhash::{HashMap, HashSet};
 
@@ -8,12 +9,12 @@ use super::Unresolved;
 use super::guards::Guards;
 use super::world::World;
 use crate::classfile::flags::BRIDGE;
-use crate::classfile::layout::Kind;
 use crate::classfile::{ClassFile, Constant, Instructions, Op, Tag, descriptor};
 use crate::rules::{Change, ErrorClass, Rule};
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Stop, broken};
 use crate::runtime::link::Linker;
+use crate::runtime::names::mentioned_in;
 use crate::verify::{Environment, Fault, Place};
 
 /// The work allowed on one class, counted in supertypes that a look-up may search.
@@ -93,20 +94,16 @@ impl<'a, 'w> Resolver<'a, 'w> {
         from: &'w Class<'w>,
         environment: &'a mut dyn Environment,
     ) -> Result<Resolver<'a, 'w>, Stop> {
-        let bootstrap_methods = from.attribute(Kind::BootstrapMethods).and_then(|mut table| {
-            let methods = (0..table.u2().ok()?).map(|_| {
-                let (handle, arguments) = (table.u2().ok()?, table.rows().ok()?);
-                Some([handle].into_iter().chain(arguments.map(|[index]| index)).collect())
-            });
-            methods.collect()
-        });
+        let bootstrap_methods = from.bootstrap_methods();
+        let bootstrap_methods =
+            bootstrap_methods.map(|(handle, rest)| once(handle).chain(rest).collect());
         Ok(Resolver {
             world,
             linker: &world.linker,
             environment,
             from,
             file: from.file()?,
-            bootstrap_methods: bootstrap_methods.unwrap_or_default(),
+            bootstrap_methods: bootstrap_methods.collect(),
             constants: HashMap::default(),
             work: 0,
         })
@@ -260,10 +257,7 @@ impl<'a, 'w> Resolver<'a, 'w> {
         text: &[u8],
         mut each: impl FnMut(&mut Self, &[u8]) -> Result<(), Miss>,
     ) -> Result<(), Miss> {
-        let parameters = text.starts_with(b"(").then(|| descriptor::parameters(text));
-        let last = parameters.clone().map_or(text, descriptor::Parameters::result);
-        let types = parameters.into_iter().flatten().chain([last]);
-        in_turn(types.filter_map(descriptor::mentioned), |name| {
+        in_turn(mentioned_in(text), |name| {
             self.spend(1)?;
             each(self, name)
         })

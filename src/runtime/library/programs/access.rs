@@ -6,12 +6,10 @@ use super::prelude::*;
 use crate::classfile::Op;
 use crate::classfile::layout::Kind as Attribute;
 use crate::rules::Rule;
-use crate::runtime::exec::type_name;
 use crate::runtime::failure::Failure;
 use crate::runtime::library::reflect::{binary_name, caller};
 use crate::runtime::link::Resolved;
-
-pub(super) const ILLEGAL: &str = "IllegalArgumentException";
+use crate::runtime::names::type_name;
 
 impl<'w> Thread<'_, 'w> {
     /// Converts a value as reflection does, where a misfit is an illegal argument.
@@ -95,7 +93,7 @@ pub(super) fn prepare<'w>(
     }
     match non_null(object)?.class.is_subtype_of(member.class) {
         true => Ok((member, vec![object])),
-        false if !member.descriptor.starts_with(b"(") => Err(t.unworded(ILLEGAL)),
+        false if member.is_field() => Err(t.unworded(ILLEGAL)),
         false if t.referee.before(22) => {
             Err(t.error(ILLEGAL, "object is not an instance of declaring class"))
         }

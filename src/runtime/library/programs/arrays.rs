@@ -32,7 +32,7 @@ pub(super) fn declare(library: &mut Library) {
                 copy_of(t, array, 0, length, class.unwrap_or(array.class))?;
             "copyOfRange([{Z,B,C,S,I,J,F,D,LObject;}II)[%" (array: Obj, from: i32, to: i32) => match from <= to {
                 true => copy_of(t, array, from, to.wrapping_sub(from), array.class)?,
-                false => return Err(t.error("IllegalArgumentException", format_args!("{from} > {to}"))),
+                false => return Err(t.error(ILLEGAL, format_args!("{from} > {to}"))),
             };
             "sort([{B,C,S,I,J,F,D,LObject;}{,II})V sort([LObject;IILComparator;)V" (array: Obj, from: Option<i32>, to: Option<i32>, by: Value) =>
                 sort(t, array, part(t, array, from, to)?, by)?;
@@ -75,9 +75,7 @@ fn part<'w>(
 ) -> Exec<'w, &'w [Cell<Value<'w>>]> {
     let (from, to) = (from.unwrap_or(0), to.unwrap_or(array.slots.len() as i32));
     if from > to {
-        return Err(
-            t.error("IllegalArgumentException", format_args!("fromIndex({from}) > toIndex({to})"))
-        );
+        return Err(t.error(ILLEGAL, format_args!("fromIndex({from}) > toIndex({to})")));
     }
     let outside = || {
         t.error(

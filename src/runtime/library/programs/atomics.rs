@@ -54,7 +54,7 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "<init>(I)V" (this: Obj, count: i32) => match count {
                 0.. => this.set(0, count.into()),
-                _ => return Err(t.error("IllegalArgumentException", "count < 0")),
+                _ => return Err(t.error(ILLEGAL, "count < 0")),
             };
             "getCount()J" (this: Obj) => this.slot(0);
             "countDown()V" (this: Obj) => { this.set(0, (this.slot(0).get::<i32>() - 1).max(0).into()); t.machine.signal()? };

@@ -11,8 +11,9 @@ use super::services::unbox;
 use crate::classfile::layout::Kind as Attribute;
 use crate::classfile::model::{self, Const};
 use crate::runtime::failure::Failure;
-use crate::runtime::library::{OBJECT, SERIALIZABLE, dotted};
+use crate::runtime::library::{OBJECT, SERIALIZABLE};
 use crate::runtime::link::Handle;
+use crate::runtime::names::dotted;
 
 /// The flags of `altMetafactory`.
 const IS_SERIALIZABLE: i32 = 1;
@@ -55,7 +56,7 @@ pub(super) fn declare(library: &mut Library) {
                     b"toString" => record_text,
                     b"hashCode" => record_hash,
                     b"equals" => record_equals,
-                    _ => return Err(t.error("IllegalArgumentException", name.to_string_lossy())),
+                    _ => return Err(t.error(ILLEGAL, name.to_string_lossy())),
                 };
                 site(t, c, adapter(c, of, [vec![class, names], getters].concat(), body))?
             };
@@ -227,7 +228,7 @@ const CAPTURED: usize = 3;
 fn lambda<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>, rest: &[Value<'w>]) -> Exec<'w, Obj<'w>> {
     let (caller, name, factory) = (c.class(0)?, c.text(1)?, c.object(2)?.method_type()?);
     let &[erased, implementation, instantiated, ref rest @ ..] = rest else {
-        return Err(t.unworded("IllegalArgumentException"));
+        return Err(t.unworded(ILLEGAL));
     };
     let mut rest = rest;
     let number = |rest: &mut &[Value<'w>]| {
@@ -242,7 +243,7 @@ fn lambda<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>, rest: &[Value<'w>]) -> E
     let mut interfaces = [vec![factory.result], classes(markers)?].concat();
     interfaces.extend((flags & IS_SERIALIZABLE != 0).then(|| t.class(SERIALIZABLE)).transpose()?);
     // From Java 15 the class joins its caller's nest, and does without if the host fails to load.
-    let host = caller.attribute(Attribute::NestHost).and_then(|mut it| it.u2().ok());
+    let host = caller.attribute_index(Attribute::NestHost);
     let host = host.filter(|_| !t.referee.before(15)).map(|it| t.linker.resolve_class(caller, it));
     if let Some(Err(Failure::Stop(stop))) = host {
         return Err(stop.into());

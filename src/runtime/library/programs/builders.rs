@@ -93,7 +93,7 @@ const EDITS: [(&str, Body); 13] = [
     ("append({[C,LCharSequence;}II)@", |t, c| {
         let (text, from) = (t.chars(c.object(1)?)?, c.get::<i32>(2));
         let to = c.get::<i32>(3).wrapping_add(if parameter(c, 0, 1).1 == b"[C" { from } else { 0 });
-        let part = &text[t.range(from, to, text.len(), "IndexOutOfBoundsException")?];
+        let part = &text[t.range(from, to, text.len(), RANGE)?];
         extend(t, c.object(0)?.buffer()?, part).map(|()| c.get(0))
     }),
     ("appendCodePoint(I)@", |t, c| {

@@ -4,9 +4,8 @@ use super::objects::{enum_constants, is_enum};
 use super::prelude::*;
 use crate::classfile::layout::Kind as Attribute;
 use crate::runtime::class::Kind;
-use crate::runtime::exec::type_name;
-use crate::runtime::library::dotted;
 use crate::runtime::library::reflect::binary_name;
+use crate::runtime::names::{dotted, type_name};
 
 /// In the order in which `Modifier.toString` gives them.
 const MODIFIERS: [(u16, &str); 12] = [
@@ -62,7 +61,7 @@ pub(super) fn declare(library: &mut Library) {
             "getDeclaringClass()LClass;" (class: &Class) => constant(t, class, Nested::of(own(c, class)?).map(|it| it.outer))?;
             "getEnclosingClass()LClass;" (class: &Class) => enclosing(t, own(c, class)?)?;
             "getEnclosingMethod()LMethod; getEnclosingConstructor()LConstructor;" (class: &Class) => {
-                let outer = constant(t, class, first_index(class, Attribute::EnclosingMethod))?;
+                let outer = constant(t, class, class.attribute_index( Attribute::EnclosingMethod))?;
                 let index = class.attribute(Attribute::EnclosingMethod).and_then(|mut it| it.u2().and(it.u2()).ok());
                 let method = outer.zip(index.and_then(|it| class.file().ok()?.name_and_type(it))).and_then(|(outer, it)| outer.method(it.0, it.1));
                 method.filter(|it| it.is_constructor() == c.is("getEnclosingConstructor")).map(|it| super::members::reflect(t, it)).transpose()?
@@ -112,7 +111,7 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC | STATIC => {
             "newInstance(LClass;I)LObject;" (class: &Class, length: Value) => t.machine.array(array_class(t, class)?, &[length])?;
             "newInstance(LClass;[I)LObject;" (class: &Class, lengths: Vec<Value>) => {
-                t.require(!lengths.is_empty(), "IllegalArgumentException")?;
+                t.require(!lengths.is_empty(), ILLEGAL)?;
                 t.machine.array(lengths.iter().try_fold(class, |it, _| array_class(t, it))?, &lengths)?
             };
             "getLength(LObject;)I" (array: Obj) => component_type(t, array).map(|_| array.slots.len())?;
@@ -226,10 +225,6 @@ fn modifiers<'w>(class: &'w Class<'w>) -> u16 {
     if class.definition().is_some() { flags } else { flags & ACCESS | ABSTRACT | FINAL }
 }
 
-fn first_index(class: &Class, attribute: Attribute) -> Option<u16> {
-    class.attribute(attribute)?.u2().ok()
-}
-
 fn constant<'w>(
     t: &Thread<'_, 'w>,
     class: &'w Class<'w>,
@@ -240,11 +235,11 @@ fn constant<'w>(
 
 fn enclosing<'w>(t: &Thread<'_, 'w>, class: &'w Class<'w>) -> Exec<'w, Option<&'w Class<'w>>> {
     let outer = || Nested::of(class).map(|it| it.outer);
-    constant(t, class, first_index(class, Attribute::EnclosingMethod).or_else(outer))
+    constant(t, class, class.attribute_index(Attribute::EnclosingMethod).or_else(outer))
 }
 
 fn nest_host<'w>(t: &Thread<'_, 'w>, class: &'w Class<'w>) -> Exec<'w, &'w Class<'w>> {
-    Ok(constant(t, class, first_index(class, Attribute::NestHost))?.unwrap_or(class))
+    Ok(constant(t, class, class.attribute_index(Attribute::NestHost))?.unwrap_or(class))
 }
 
 fn listed<'w>(
@@ -258,15 +253,12 @@ fn listed<'w>(
 
 fn array_class<'w>(t: &Thread<'_, 'w>, component: &'w Class<'w>) -> Exec<'w, &'w Class<'w>> {
     let is_legal = component.primitive() != b"V" && descriptor::dimensions(&component.name) < 255;
-    t.require(is_legal, "IllegalArgumentException")?;
+    t.require(is_legal, ILLEGAL)?;
     Ok(t.linker.array_of(component)?)
 }
 
 fn component_type<'w>(t: &Thread<'_, 'w>, array: Obj<'w>) -> Exec<'w, &'w Class<'w>> {
-    array
-        .class
-        .component()
-        .ok_or_else(|| t.error("IllegalArgumentException", "Argument is not an array"))
+    array.class.component().ok_or_else(|| t.error(ILLEGAL, "Argument is not an array"))
 }
 
 fn component_index<'w>(t: &Thread<'_, 'w>, array: Obj<'w>, at: i32) -> Exec<'w, usize> {

@@ -200,9 +200,7 @@ fn frozen_set<'w>(
             && c.is("of")
         {
             let text = lossy(t.text_of(value)?);
-            return Err(
-                t.error("IllegalArgumentException", format_args!("duplicate element: {text}"))
-            );
+            return Err(t.error(ILLEGAL, format_args!("duplicate element: {text}")));
         }
     }
     t.make("UnmodifiableSet", &[set.into()])

@@ -4,7 +4,7 @@ use super::classes::{keywords, name, own};
 use super::members::{thrown, types};
 use super::prelude::*;
 use crate::classfile::layout::Kind as Attribute;
-use crate::runtime::library::dotted;
+use crate::runtime::names::dotted;
 
 const TYPE_NAME: &str = "Type.getTypeName";
 
@@ -84,19 +84,11 @@ impl<'w> Generic<'w> {
         let class =
             own(c, member.map_or_else(|| scope.represented().copied(), |it| Ok(it.class))?)?;
         let signature = || {
-            let file = class.file().ok()?;
             let mut attribute = match member {
-                Some(member) => {
-                    let all = if member.descriptor.starts_with(b"(") {
-                        &file.methods
-                    } else {
-                        &file.fields
-                    };
-                    file.find(file.attributes_of(all.get(usize::from(member.index))?), "Signature")
-                }
+                Some(member) => member.attribute("Signature"),
                 None => class.attribute(Attribute::Signature),
             }?;
-            file.utf8(attribute.u2().ok()?)
+            class.file().ok()?.utf8(attribute.u2().ok()?)
         };
         match class.is_derived()
             || class.interfaces.is_empty() && !class.is_interface()
@@ -263,10 +255,8 @@ fn generic_text<'w>(
 ) -> Exec<'w, String> {
     let (member, mut parameters) = (*reflected.member()?, member_types(t, c, reflected)?);
     let (result, class) = (names(t, parameters.pop().as_slice(), "")?, name(member.class)?);
-    let (is_method, full) = (
-        member.descriptor.starts_with(b"("),
-        format!("{class}.{}", Text::from(member.name).to_string_lossy()),
-    );
+    let (is_method, full) =
+        (!member.is_field(), format!("{class}.{}", Text::from(member.name).to_string_lossy()));
     let mut generic = Generic::of(c, reflected)?;
     if is_method
         && (member.is(VARARGS)

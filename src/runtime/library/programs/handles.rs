@@ -8,7 +8,6 @@ use crate::runtime::library::TARGET;
 use crate::runtime::link::{Adapter, Handle, MethodType, Resolved};
 
 pub(super) type Type<'w> = MethodType<'w>;
-const ILLEGAL: &str = "IllegalArgumentException";
 
 impl<'w> Argument<'w> for Type<'w> {
     fn take(arguments: &mut Arguments<'_, 'w>, t: &mut Thread<'_, 'w>) -> Exec<'w, Self> {
@@ -39,12 +38,11 @@ pub(super) fn declare(library: &mut Library) {
                 Type { parameters: listed(t, &c.arguments[1..])?, result };
             "fromMethodDescriptorString(LString;LClassLoader;)LMethodType;" (text: Text, loader: Option<Obj>) => {
                 let loader = loader.map_or_else(|| t.linker.loader(crate::case::LoaderId::APP), |it| it.loader().copied())?;
-                let mut each = descriptor::parameters(&text);
                 let class = |of: &[u8]| match of {
                     [letter] if b"ZBCSIJFDV".contains(letter) => Some(t.linker.primitive(*letter)),
                     [b'L', name @ .., b';'] | name => t.linker.find(loader, name).ok(),
                 }.ok_or_else(|| c.unsupported(format_args!("for {text}")));
-                let of = Type { parameters: each.by_ref().map(class).collect::<Exec<_>>()?, result: class(each.result())? };
+                let of = Type::of(&text, class)?;
                 fits(t, method_descriptor(&of) == text).map(|()| of)?
             };
             "genericMethodType(I)LMethodType;" (count: i32) => generic(t, t.range(0, count, 255, ILLEGAL)?.end)?;
@@ -301,7 +299,7 @@ fn spliced<'w>(
     new: Vec<&'w Class<'w>>,
 ) -> Exec<'w, Type<'w>> {
     let (mut of, length) = (of.clone(), of.parameters.len());
-    of.parameters.splice(t.span(Some(at), Some(count), length, "IndexOutOfBoundsException")?, new);
+    of.parameters.splice(t.span(Some(at), Some(count), length, RANGE)?, new);
     legal(t, of)
 }
 

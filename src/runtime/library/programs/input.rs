@@ -9,7 +9,7 @@ use super::system::copy;
 const BYTES: usize = 0;
 const POSITION: usize = 1;
 const END: usize = 2;
-const RANGE: &str = "IndexOutOfBoundsException";
+
 const READ: &str = "InputStream.read([BII";
 
 pub(super) fn declare(library: &mut Library) {

@@ -9,7 +9,6 @@ use super::prelude::*;
 
 /// The slot of `modCount`.
 pub(super) const CHANGES: usize = 0;
-pub(super) const OUT_OF_BOUNDS: &str = "IndexOutOfBoundsException";
 pub(super) const NO_ELEMENT: &str = "NoSuchElementException";
 
 /// A list, or a queue with elements of its own.
@@ -58,7 +57,7 @@ impl<'w> Seq<'w> {
         };
         let mut own = own.borrow_mut();
         if at as usize > own.len() {
-            return Err(t.error(OUT_OF_BOUNDS, format_args!("Index: {at}, Size: {}", own.len())));
+            return Err(t.error(RANGE, format_args!("Index: {at}, Size: {}", own.len())));
         }
         t.require(
             value.object().is_some() || self.0.is_a("java/util/AbstractList"),
@@ -103,15 +102,15 @@ impl<'w> Seq<'w> {
         let is_linked = self.0.is_a("java/util/LinkedList");
         match self.0.is_a("java/util/ArrayList") {
             true if !t.referee.before(9) => {
-                t.error(OUT_OF_BOUNDS, format_args!("Index {at} out of bounds for length {size}"))
+                t.error(RANGE, format_args!("Index {at} out of bounds for length {size}"))
             }
             is_array if is_linked || is_array && at >= 0 => {
-                t.error(OUT_OF_BOUNDS, format_args!("Index: {at}, Size: {size}"))
+                t.error(RANGE, format_args!("Index: {at}, Size: {size}"))
             }
             true if t.referee.before(9) => t.machine.out_of_bounds(at, size),
-            false if self.0.class.name.ends_with(b"/FixedList") => t.unworded(OUT_OF_BOUNDS),
+            false if self.0.class.name.ends_with(b"/FixedList") => t.unworded(RANGE),
             false if self.0.class.is(INTERNAL) && (1..=2).contains(&size) => {
-                t.error(OUT_OF_BOUNDS, format_args!("Index: {at} Size: {size}"))
+                t.error(RANGE, format_args!("Index: {at} Size: {size}"))
             }
             false if self.0.class.is(INTERNAL) => t.machine.out_of_bounds(at, size),
             _ => t.unworded("ArrayIndexOutOfBoundsException"),
@@ -160,8 +159,17 @@ impl<'w> Seq<'w> {
 
 /// A list that cannot be changed.
 pub(super) fn frozen<'w>(t: &Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
+    holding(t, "ImmutableList", values)
+}
+
+/// The same, of a kind that is older than those of `List.of`.
+pub(super) fn fixed<'w>(t: &Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
+    holding(t, "FixedList", values)
+}
+
+fn holding<'w>(t: &Thread<'_, 'w>, class: &str, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
     t.machine.occupy(values.len())?;
-    t.wrap("ImmutableList", Payload::Sequence(RefCell::new(values.into()).into()))
+    t.wrap(class, Payload::Sequence(RefCell::new(values.into()).into()))
 }
 
 fn of<'w>(t: &Thread<'_, 'w>, values: &[Value<'w>]) -> Exec<'w, Obj<'w>> {
@@ -172,9 +180,7 @@ fn of<'w>(t: &Thread<'_, 'w>, values: &[Value<'w>]) -> Exec<'w, Obj<'w>> {
 fn construct<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
     let capacity: i32 = c.get(1);
     if capacity < 0 && !c.method.class.name.ends_with(b"Deque") {
-        return Err(
-            t.error("IllegalArgumentException", format_args!("Illegal Capacity: {capacity}"))
-        );
+        return Err(t.error(ILLEGAL, format_args!("Illegal Capacity: {capacity}")));
     }
     let values =
         if c.method.descriptor.starts_with(b"(L") { t.elements(c.object(1)?)? } else { Vec::new() };
@@ -208,7 +214,7 @@ pub(super) fn declare(library: &mut Library) {
             "addAll(ILCollection;)Z" (s: Seq, at: i32, values: Obj) => s.insert_all(t, at, values)?;
             "{indexOf,lastIndexOf}(LObject;)I" (s: Seq, wanted: Any) => s.position(t, wanted, c.is("lastIndexOf"))?;
             "iterator()LIterator; listIterator({,I})LListIterator;" (s: Seq, start: i32) => {
-                t.range(start, start, if start == 0 { 0 } else { s.0.sequence().map_or(usize::MAX, |it| it.borrow().len()) }, OUT_OF_BOUNDS)?;
+                t.range(start, start, if start == 0 { 0 } else { s.0.sequence().map_or(usize::MAX, |it| it.borrow().len()) }, RANGE)?;
                 s.iterator(t, "ListItr", start)?
             };
             "sort(LComparator;)V" (s: Seq, by: Value) => { let values = t.elements(s.0)?; let values = t.sorted(by, values)?; s.assign(t, values)? };
@@ -219,9 +225,9 @@ pub(super) fn declare(library: &mut Library) {
             "subList(II)LList;" (s: Seq, from: i32, to: i32) => {
                 let size = s.size(t)? as usize;
                 if 0 <= from && to > size as i32 {
-                    return Err(t.error(OUT_OF_BOUNDS, format_args!("toIndex = {to}")));
+                    return Err(t.error(RANGE, format_args!("toIndex = {to}")));
                 }
-                t.range(from, to, size, if 0 <= from && to as usize <= size { "IllegalArgumentException" } else { OUT_OF_BOUNDS })?;
+                t.range(from, to, size, if 0 <= from && to as usize <= size { ILLEGAL } else { RANGE })?;
                 t.make("SubList", &[s.changes().into(), s.0.into(), from.into(), (to - from).into()])?
             };
             "reversed()LList;" (s: Seq) => t.make("ReversedList", &[s.0.into()])?;

@@ -7,9 +7,10 @@ use crate::case::LoaderId;
 use crate::classfile::ClassFile;
 use crate::rules::Rule;
 use crate::runtime::exec::Machine;
-use crate::runtime::library::reflect::{internal_name, loader_object, replace};
-use crate::runtime::library::{NOT_FOUND, dotted, in_platform};
+use crate::runtime::library::reflect::{internal_name, loader_object};
+use crate::runtime::library::{NOT_FOUND, in_platform};
 use crate::runtime::link::{Answer, Loader};
+use crate::runtime::names::{dotted, replace};
 use crate::verify::Fault;
 
 const LOAD: &str = "ClassLoader.loadClass(LString;Z";

@@ -29,10 +29,11 @@ pub(super) fn declare(library: &mut Library) {
             };
             "unreflect(LMethod;)LMethodHandle; unreflectConstructor(LConstructor;)LMethodHandle; unreflect{Getter,Setter}(LField;)LMethodHandle;" (from: &Class, reflected: Obj) => {
                 let member = *reflected.member()?;
-                let behavior = match member.descriptor.starts_with(b"(") {
-                    true if member.is_constructor() => Op::New,
-                    true => if member.is(STATIC) { Op::Invokestatic } else { virtual_call(member.class) },
-                    false => field_access(c, member.is(STATIC)),
+                let behavior = match member {
+                    _ if member.is_field() => field_access(c, member.is(STATIC)),
+                    _ if member.is_constructor() => Op::New,
+                    _ if member.is(STATIC) => Op::Invokestatic,
+                    _ => virtual_call(member.class),
                 };
                 let from = if reflected.slot(ACCESSIBLE).get() { member.class } else { from };
                 find(t, from, behavior, member.class, member.name, types(t, member)?)?
@@ -41,7 +42,7 @@ pub(super) fn declare(library: &mut Library) {
             "defineClass([B)LClass;" (from: &Class, bytes: Obj) => {
                 let file = ClassFile::read(super::strings::bytes_of(bytes));
                 if file.is_ok_and(|it| it.name().is_some_and(|it| descriptor::package(it) != descriptor::package(&from.name))) {
-                    return Err(t.unworded("IllegalArgumentException"));
+                    return Err(t.unworded(ILLEGAL));
                 }
                 let class = define(t, from.loader, None, bytes, 0, bytes.slots.len() as i32)?;
                 t.linker.link(class).map(|()| class)?

@@ -182,7 +182,7 @@ fn construct<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
     let (this, mut table) = (c.object(0)?, Table::new(kind_of(c.method.class)));
     let first = descriptor::parameters(c.method.descriptor).next().unwrap_or_default();
     match first {
-        b"I" if c.get::<i32>(1) < 0 => return Err(t.unworded("IllegalArgumentException")),
+        b"I" if c.get::<i32>(1) < 0 => return Err(t.unworded(ILLEGAL)),
         b"I" if c.arguments.len() > 2 && c.get::<f32>(2) != 0.75 && table.kind == Kind::Hashed => {
             return Err(c.unsupported("with this load factor"));
         }
@@ -214,7 +214,7 @@ fn frozen<'w>(t: &mut Thread<'_, 'w>, pairs: &[Value<'w>]) -> Exec<'w> {
     for &[key, value] in pairs.as_chunks().0 {
         if map.put(t, non_null(key)?.into(), non_null(value)?.into())?.is_some() {
             let text = lossy(t.text_of(key)?);
-            return Err(t.error("IllegalArgumentException", format_args!("duplicate key: {text}")));
+            return Err(t.error(ILLEGAL, format_args!("duplicate key: {text}")));
         }
     }
     Ok(t.make("UnmodifiableMap", &[map.0.into()])?.into())
@@ -348,7 +348,7 @@ pub(super) fn declare(library: &mut Library) {
             };
             "range(LEnum;LEnum;)LEnumSet;" (from: Obj, to: Obj) => {
                 let all = components(non_null(super::objects::enum_class(from).map_or(Ok(None), |it| enum_constants(t, it))?.into())?);
-                let range = t.range(from.slot(ORDINAL).get(), to.slot(ORDINAL).get(), all.len().saturating_sub(1), "IllegalArgumentException")?;
+                let range = t.range(from.slot(ORDINAL).get(), to.slot(ORDINAL).get(), all.len().saturating_sub(1), ILLEGAL)?;
                 enum_set(t, all.into_iter().take(range.end + 1).skip(range.start).collect())?
             };
         }

@@ -60,7 +60,7 @@ pub(super) fn declare(library: &mut Library) {
             };
             "clamp(J{I,J}%)%" (x: i64, low: Any, high: Any) => match (low.whole(), high.whole()) {
                 (low, high) if low <= high => x.clamp(low, high),
-                (low, high) => return Err(t.error("IllegalArgumentException", format_args!("{low} > {high}"))),
+                (low, high) => return Err(t.error(ILLEGAL, format_args!("{low} > {high}"))),
             };
         }
     }
@@ -134,9 +134,9 @@ fn next(random: Obj, bits: u32) -> i32 {
     (seed >> (48 - bits)) as i32
 }
 
-pub(super) fn below<'w>(t: &Thread<'_, 'w>, random: Obj<'w>, bound: i32) -> Exec<'w, i32> {
+fn below<'w>(t: &Thread<'_, 'w>, random: Obj<'w>, bound: i32) -> Exec<'w, i32> {
     if bound <= 0 {
-        return Err(t.error("IllegalArgumentException", "bound must be positive"));
+        return Err(t.error(ILLEGAL, "bound must be positive"));
     }
     if bound.count_ones() == 1 {
         return Ok(next(random, 31) >> (31 - bound.ilog2()));

@@ -1,6 +1,6 @@
 //! Field, Method, Constructor and RecordComponent, and the methods of Class that find them.
 
-use super::access::{ILLEGAL, assign, check_access, invoke, may_access, prepare};
+use super::access::{assign, check_access, invoke, may_access, prepare};
 use super::classes::{keywords, name, own};
 use super::objects::is_enum;
 use super::prelude::*;
@@ -8,9 +8,9 @@ use crate::classfile::Op;
 use crate::classfile::layout::Kind as Attribute;
 use crate::rules::Rule;
 use crate::runtime::class::Kind;
-use crate::runtime::exec::{signature, type_name};
-use crate::runtime::library::{self, dotted};
+use crate::runtime::library::{self, lang::string_hash};
 use crate::runtime::link::MethodType;
+use crate::runtime::names::{dotted, mentioned_in, signature, type_name};
 
 /// The slot that `setAccessible` sets.
 pub(super) const ACCESSIBLE: usize = 0;
@@ -51,7 +51,7 @@ pub(super) fn declare(library: &mut Library) {
             "equals(LObject;)Z" (member: Member, other: Option<Obj>) => other.filter(|it| it.class == c.reference(0).map_or(it.class, |it| it.class))
                 .and_then(|it| it.member().ok()).is_some_and(|it| it.class == member.class && it.index == member.index);
             "hashCode()I" (member: Member) => {
-                let hash = |text: Text| text.units().fold(0, |sum: i32, it| sum.wrapping_mul(31).wrapping_add(it.into()));
+                let hash = |text: Text| string_hash(text.units());
                 hash(dotted(&member.class.name)) ^ if member.is_constructor() { 0 } else { hash(member.name.into()) }
             };
         }
@@ -131,30 +131,18 @@ fn declared<'w>(c: &Call<'_, 'w>, member: Member<'w>) -> Exec<'w, Member<'w>> {
     is_certain.then_some(member).ok_or_else(|| c.unsupported(format_args!("for {member}")))
 }
 
-fn is_field(member: Member) -> bool {
-    !member.descriptor.starts_with(b"(")
-}
-
 fn is_default(method: Member) -> bool {
     method.class.is_interface() && method.flags & (PUBLIC | ABSTRACT | STATIC) == PUBLIC
 }
 
 /// The types in a member's descriptor. A field's is the result.
 pub(super) fn types<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, MethodType<'w>> {
-    let resolve = |descriptor| t.linker.load_type(member.class.loader, descriptor);
-    if is_field(member) {
-        return Ok(MethodType { parameters: Vec::new(), result: resolve(member.descriptor)? });
-    }
-    let mut each = descriptor::parameters(member.descriptor);
-    Ok(MethodType {
-        parameters: each.by_ref().map(resolve).collect::<Result<_, _>>()?,
-        result: resolve(each.result())?,
-    })
+    Ok(MethodType::of(member.descriptor, |of| t.linker.load_type(member.class.loader, of))?)
 }
 
 pub(super) fn reflect<'w>(t: &Thread<'_, 'w>, member: Member<'w>) -> Exec<'w, Obj<'w>> {
     let executable = if member.is_constructor() { "Constructor" } else { "Method" };
-    t.wrap(if is_field(member) { "Field" } else { executable }, Payload::Member(member.into()))
+    t.wrap(if member.is_field() { "Field" } else { executable }, Payload::Member(member.into()))
 }
 
 /// Whether a query of Class takes in the members of supertypes.
@@ -198,13 +186,8 @@ fn candidates<'w>(
     }
     // A JVM makes an object for each of them, and so loads the classes that they mention.
     for member in &found {
-        let each = descriptor::parameters(member.descriptor);
-        let types = match is_field(*member) {
-            true => vec![member.descriptor],
-            false => each.clone().chain([each.result()]).collect(),
-        };
-        let thrown = if is_field(*member) { Vec::new() } else { thrown(*member) };
-        let names = types.into_iter().filter_map(descriptor::mentioned).chain(thrown);
+        let thrown = if member.is_field() { Vec::new() } else { thrown(*member) };
+        let names = mentioned_in(member.descriptor).chain(thrown);
         for name in names.filter(|it| library::find(it, t.referee).is_ok()) {
             t.linker.load(member.class.loader, name)?;
         }
@@ -224,13 +207,13 @@ fn find<'w>(
     let mut found = candidates(t, c, class)?;
     found.retain(|it| {
         it.name == wanted
-            && (is_field(*it)
+            && (it.is_field()
                 || descriptor::parameters(it.descriptor).eq(descriptors.iter().map(|it| &**it)))
     });
     // A bridge gives way to the method with the more specific result.
-    found.sort_by_key(|it| !is_field(*it) && it.is(BRIDGE));
+    found.sort_by_key(|it| !it.is_field() && it.is(BRIDGE));
     if let Some(&member) = found.first()
-        && (is_field(member) || Some(types(t, member)?.parameters) == parameters)
+        && (member.is_field() || Some(types(t, member)?.parameters) == parameters)
     {
         return reflect(t, member);
     }
@@ -277,19 +260,22 @@ fn member_name(member: Member) -> Text {
 pub(super) fn thrown<'w>(method: Member<'w>) -> Vec<&'w [u8]> {
     let names = || {
         let file = method.class.file().ok()?;
-        let mut table = file
-            .find(file.attributes_of(file.methods.get(usize::from(method.index))?), "Exceptions")?;
-        table.rows().ok()?.map(|[it]| file.class_name(it)).collect::<Option<Vec<_>>>()
+        method
+            .attribute("Exceptions")?
+            .rows()
+            .ok()?
+            .map(|[it]| file.class_name(it))
+            .collect::<Option<Vec<_>>>()
     };
     names().unwrap_or_default()
 }
 
 fn member_text(member: Member) -> String {
-    let flags = if is_field(member) { member.flags } else { member.flags & !(BRIDGE | VARARGS) };
+    let flags = if member.is_field() { member.flags } else { member.flags & !(BRIDGE | VARARGS) };
     let mut words: Vec<String> = keywords(flags).into_iter().map(String::from).collect();
     let (class, name) =
         (dotted(&member.class.name).to_string_lossy(), member_name(member).to_string_lossy());
-    if is_field(member) {
+    if member.is_field() {
         words.extend([type_name(member.descriptor), format!("{class}.{name}")]);
         return words.join(" ");
     }

@@ -79,6 +79,9 @@ mod prelude {
     /// The flags of a class that stands in for one of the JDK's own, whose name is not specified.
     pub(super) const INTERNAL: u16 = SYNTHETIC;
     pub(super) const CONSTANT: u16 = PUBLIC | STATIC | FINAL;
+
+    pub(super) const ILLEGAL: &str = "IllegalArgumentException";
+    pub(super) const RANGE: &str = "IndexOutOfBoundsException";
 }
 
 pub(super) fn declare(library: &mut super::Library) {

@@ -5,7 +5,8 @@ use std::fmt::LowerExp;
 use super::prelude::*;
 use super::services::{order, unbox};
 use crate::runtime::library::boxes::{NUMBERS, assign_type, primitive};
-use crate::runtime::library::{BOXES, Body, assign};
+use crate::runtime::library::{Body, assign};
+use crate::runtime::names::BOXES;
 
 /// The methods of every box. `@` stands for its descriptor, and `#` for that of its primitive type.
 const COMMON: [(u16, &str, Body); 8] = [

@@ -43,7 +43,7 @@ pub(super) fn declare(library: &mut Library) {
                 value.map_or_else(|| non_null(t.send("Supplier.get", &[other])?), Ok)?;
             "checkIndex(II)I" (index: i32, length: i32) => match (0..length).contains(&index) {
                 true => index,
-                false => return Err(t.error("IndexOutOfBoundsException", format_args!("Index {index} out of bounds for length {length}"))),
+                false => return Err(t.error(RANGE, format_args!("Index {index} out of bounds for length {length}"))),
             };
         }
     }
@@ -103,23 +103,15 @@ pub(super) fn enum_constants<'w>(
     Ok(t.call(values, &[])?.object())
 }
 
-pub(super) fn value_of<'w>(
-    t: &mut Thread<'_, 'w>,
-    class: &'w Class<'w>,
-    wanted: Option<Str>,
-) -> Exec<'w> {
-    let constants =
-        enum_constants(t, class)?.ok_or_else(|| t.unworded("IllegalArgumentException"))?;
+fn value_of<'w>(t: &mut Thread<'_, 'w>, class: &'w Class<'w>, wanted: Option<Str>) -> Exec<'w> {
+    let constants = enum_constants(t, class)?.ok_or_else(|| t.unworded(ILLEGAL))?;
     let wanted = wanted.ok_or_else(|| t.error("NullPointerException", "Name is null"))?;
     let is_wanted = |it: &Value| {
         it.object().and_then(|it| it.slot(NAME).object()?.units().ok()) == Some(wanted)
     };
     components(constants).into_iter().find(is_wanted).ok_or_else(|| {
         let class = super::classes::canonical_name(class).unwrap_or("null".into());
-        t.error(
-            "IllegalArgumentException",
-            format_args!("No enum constant {class}.{}", lossy(wanted)),
-        )
+        t.error(ILLEGAL, format_args!("No enum constant {class}.{}", lossy(wanted)))
     })
 }
 

@@ -13,7 +13,6 @@ use crate::runtime::program::Stream;
 const TARGET: usize = 0;
 /// Whether a PrintWriter flushes each line.
 const FLUSHES: usize = 1;
-const RANGE: &str = "IndexOutOfBoundsException";
 
 pub(super) fn declare(library: &mut Library) {
     library

@@ -68,8 +68,9 @@ impl<'w> Thread<'_, 'w> {
 
     /// A new exception whose message is not known.
     pub(super) fn unworded(&self, class: &str) -> Abrupt<'w> {
-        let thrown = self.machine.throw::<()>(FOR_PROGRAMS.full_name(class));
-        thrown.err().unwrap_or_else(|| Stop::unverified().into())
+        self.machine
+            .throwable(FOR_PROGRAMS.full_name(class))
+            .map_or_else(Abrupt::from, Abrupt::Thrown)
     }
 
     /// Gives a new exception a cause.

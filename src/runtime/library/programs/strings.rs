@@ -37,7 +37,7 @@ pub(super) fn declare(library: &mut Library) {
             };
             "codePointAt(I)I" (s: Str, at: i32) => code_point_at(&s[t.range(at, at.wrapping_add(1), s.len(), OUT_OF_BOUNDS)?.start..]);
             "codePointCount(II)I" (s: Str, from: i32, to: i32) =>
-                char::decode_utf16(s[t.range(from, to, s.len(), "IndexOutOfBoundsException")?].iter().copied()).count();
+                char::decode_utf16(s[t.range(from, to, s.len(), RANGE)?].iter().copied()).count();
             "substring(I{,I})LString; subSequence(II)LCharSequence;" (s: Str, from: i32, to: Option<i32>) =>
                 changed(t, c, &s[bounds(t, from, to.unwrap_or(s.len() as i32), s.len())?])?;
             "indexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) => index_of(s, &needle(what)?, from);
@@ -204,7 +204,7 @@ pub(super) fn bounds<'w>(
 }
 
 /// A code point or a String to search for.
-pub(super) fn needle(Any(value, of): Any<'_>) -> Exec<'_, Vec<u16>> {
+fn needle(Any(value, of): Any<'_>) -> Exec<'_, Vec<u16>> {
     Ok(if of == b"I" { encode(value.get()) } else { non_null(value)?.units()?.into() })
 }
 
@@ -219,8 +219,7 @@ pub(super) fn last_index_of(text: &[u16], needle: &[u16], from: Option<i32>) -> 
 }
 
 pub(super) fn repeated<'w>(t: &Thread<'_, 'w>, text: &[u16], count: i32) -> Exec<'w, Vec<u16>> {
-    let negative =
-        |_| t.error("IllegalArgumentException", format_args!("count is negative: {count}"));
+    let negative = |_| t.error(ILLEGAL, format_args!("count is negative: {count}"));
     let count = usize::try_from(count).map_err(negative)?;
     t.afford(text.len().saturating_mul(count))?;
     Ok(text.repeat(count))

@@ -4,7 +4,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::prelude::*;
 use super::references::collect;
-use crate::runtime::exec::type_name;
+use crate::runtime::names::type_name;
 
 /// The positions of System's static fields.
 pub(super) const ERR: usize = 2;

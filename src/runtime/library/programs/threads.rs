@@ -85,7 +85,7 @@ pub(super) fn declare(library: &mut Library) {
             "isDaemon()Z" (task: Own) => task.daemon.get();
             "setDaemon(Z)V" (task: Own, daemon: bool) => { t.require(task.life.get() != Life::Alive, "IllegalThreadStateException")?; task.daemon.set(daemon) };
             "getPriority()I" (this: Obj) => this.slot(PRIORITY);
-            "setPriority(I)V" (this: Obj, priority: i32) => { t.require((1..=10).contains(&priority), "IllegalArgumentException")?; this.set(PRIORITY, priority.into()) };
+            "setPriority(I)V" (this: Obj, priority: i32) => { t.require((1..=10).contains(&priority), ILLEGAL)?; this.set(PRIORITY, priority.into()) };
         }
         PUBLIC | STATIC => {
             "currentThread()LThread;" () => t.machine.process()?.current.get();
@@ -138,7 +138,7 @@ pub(super) fn nanoseconds(unit: Obj, amount: i64) -> i64 {
 /// The nanoseconds of a timeout in milliseconds, of which 0 means none.
 pub(super) fn timeout<'w>(t: &Thread<'_, 'w>, millis: Option<i64>) -> Exec<'w, Option<u64>> {
     let millis = u64::try_from(millis.unwrap_or(0))
-        .map_err(|_| t.error("IllegalArgumentException", "timeout value is negative"))?;
+        .map_err(|_| t.error(ILLEGAL, "timeout value is negative"))?;
     Ok((millis > 0).then(|| millis.saturating_mul(1_000_000)))
 }
 

@@ -5,7 +5,8 @@ use super::prelude::*;
 use super::system::ERR;
 use crate::runtime::exec::Position;
 use crate::runtime::library::throwables::declare_all;
-use crate::runtime::library::{CAUSE, MESSAGE, dotted};
+use crate::runtime::library::{CAUSE, MESSAGE};
+use crate::runtime::names::dotted;
 
 /// The slots that a program's Throwable has besides. The explanation stands in a stack trace for
 /// a message that is not known. The backtrace is a holder of positions, or an array of elements.
@@ -204,9 +205,7 @@ fn init_cause<'w>(t: &mut Thread<'_, 'w>, this: Obj<'w>, cause: Value<'w>) -> Ex
         ));
     }
     if cause.object() == Some(this) {
-        return Err(
-            t.caused(t.error("IllegalArgumentException", "Self-causation not permitted"), this)
-        );
+        return Err(t.caused(t.error(ILLEGAL, "Self-causation not permitted"), this));
     }
     this.set(CAUSE, cause);
     Ok(())
@@ -220,9 +219,7 @@ fn suppress<'w>(t: &Thread<'_, 'w>, this: Obj<'w>, other: Option<Obj<'w>>) -> Ex
     let other = other
         .ok_or_else(|| t.error("NullPointerException", "Cannot suppress a null exception."))?;
     if other == this {
-        return Err(
-            t.caused(t.error("IllegalArgumentException", "Self-suppression not permitted"), this)
-        );
+        return Err(t.caused(t.error(ILLEGAL, "Self-suppression not permitted"), this));
     }
     if !this.slot(SUPPRESSED).get::<bool>() {
         let all = [suppressed(this), vec![other.into()]].concat();

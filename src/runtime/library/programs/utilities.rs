@@ -1,10 +1,8 @@
 //! Collections and PriorityQueue.
 
-use std::cell::RefCell;
-
 use super::arrays::search;
 use super::collections::add_all;
-use super::lists::{Seq, frozen};
+use super::lists::{Seq, fixed, frozen};
 use super::maps::new_map;
 use super::prelude::*;
 
@@ -44,7 +42,7 @@ pub(super) fn declare(library: &mut Library) {
             "reverseOrder({,LComparator;})LComparator;" (by: Value) => t.make("Comparator$reversed", &[by, Value::NULL])?;
             "emptyList()LList; singletonList(LObject;)LList;" () => fixed(t, c.arguments.into())?;
             "nCopies(ILObject;)LList;" (count: i32, value: Value) => {
-                let count = t.range(0, count, usize::MAX, "IllegalArgumentException")?.end;
+                let count = t.range(0, count, usize::MAX, ILLEGAL)?.end;
                 t.machine.check_room(count)?;
                 fixed(t, vec![value; count])?
             };
@@ -97,12 +95,6 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC,
         &["remove(LObject;)Z {removeAll,retainAll}(LCollection;)Z removeIf(LPredicate;)Z"],
     );
-}
-
-/// A list that cannot be changed, and is older than those of `List.of`.
-fn fixed<'w>(t: &Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
-    t.machine.occupy(values.len())?;
-    t.wrap("FixedList", Payload::Sequence(RefCell::new(values.into()).into()))
 }
 
 const COMPARATOR: usize = 1;

@@ -2,7 +2,7 @@
 
 use super::arrays::fill;
 use super::collections::{MUTATORS, UNSUPPORTED, refuse};
-use super::lists::{CHANGES, NO_ELEMENT, OUT_OF_BOUNDS, Seq};
+use super::lists::{CHANGES, NO_ELEMENT, Seq};
 use super::prelude::*;
 
 /// The slots of an iterator: its list, the next index, that of the last element, and `modCount`.
@@ -31,7 +31,7 @@ fn within<'w>(t: &Thread<'_, 'w>, view: Obj<'w>, at: i32, slack: i32) -> Exec<'w
         at,
         at.wrapping_add(1),
         view.slot(SIZE).get::<i32>().saturating_add(slack) as usize,
-        OUT_OF_BOUNDS,
+        RANGE,
     )?;
     Ok((list, view.slot(START).get::<i32>().wrapping_add(at)))
 }
