@@ -5,18 +5,20 @@ use std::cell::{Cell, RefCell};
 use foldhash::{HashMap, HashSet};
 
 use super::shortcuts::Routine;
+use super::tracing::describe;
 use super::{Abrupt, Exec, Machine, Thread};
 use crate::case::LoaderId;
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, PRIVATE, PUBLIC, STATIC};
-use crate::rules::Rule;
+use crate::rules::{ErrorClass, Rule};
 use crate::runtime::class::{Class, Member};
 use crate::runtime::failure::{Failure, Limits, Stop};
 use crate::runtime::library;
-use crate::runtime::link::{Linker, Loader};
-use crate::runtime::names::BOXES;
+use crate::runtime::link::{Answer, Linker, Loader};
+use crate::runtime::names::{BOXES, dotted};
 use crate::runtime::object::{Object, Value};
 use crate::runtime::program::{Console, Program};
+use crate::verify::Fault;
 
 type Objects<'w> = RefCell<Vec<&'w Object<'w>>>;
 
@@ -91,6 +93,34 @@ impl<'w> Machine<'w> {
         self.process.as_deref().ok_or_else(|| Stop::unsupported("what only a program can do"))
     }
 
+    /// Calls `loadClass` for the linker, which knows no exception objects.
+    pub(super) fn call_loader(
+        &self,
+        loader: &'w Object<'w>,
+        name: &[u8],
+    ) -> Result<Answer<'w>, Failure> {
+        let binary = self.string(dotted(name).units().collect())?;
+        let selector = "ClassLoader.loadClass(LString;)LClass;";
+        let exception = match self.reentered()?.send(selector, &[loader.into(), binary.into()]) {
+            Ok(class) => {
+                self.process()?.thrown.take();
+                let class = class.object().map(Object::represented).transpose()?;
+                return Ok(class.map_or(Answer::Null, |class| Answer::Class(class)));
+            }
+            Err(abrupt) => self.exception(abrupt)?,
+        };
+        self.process()?.thrown.set(Some(exception));
+        if exception.is_a(library::NOT_FOUND) {
+            Ok(Answer::NotFound)
+        } else if exception.is_a(ErrorClass::LinkageError.internal_name()) {
+            // As a fault it is remembered (5.4.3).
+            let why = format_args!("the loader throws {}", describe(exception));
+            Err(Fault::new(Rule::LOAD_WRONG_ANSWER, why).in_class(name).into())
+        } else {
+            Err(Failure::LoaderThrew)
+        }
+    }
+
     /// Runs the program, and gives its exit status.
     pub fn launch(&self) -> Result<i32, Stop> {
         let process = self.process()?;
@@ -152,6 +182,19 @@ impl<'w> Thread<'_, 'w> {
             true => usual.filter(|it| it.is(PUBLIC) && it.is(STATIC)),
             false => usual.or_else(|| candidate(b"()V")),
         }
+    }
+
+    /// Keeps what an initializer has thrown, which HotSpot gives as the cause of later errors.
+    pub(super) fn remember_failure(
+        &self,
+        class: &'w Class<'w>,
+        exception: &'w Object<'w>,
+    ) -> Result<(), Stop> {
+        if let Some(process) = &self.machine.process {
+            let thread = self.machine.task()?.name.borrow().clone();
+            process.failures.borrow_mut().push((class, exception, thread));
+        }
+        Ok(())
     }
 
     /// `System.exit` (JVMS 5.7). Only the shutdown hooks keep the program alive after it.

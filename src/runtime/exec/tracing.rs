@@ -1,4 +1,4 @@
-//! What the linker needs of a program: its own loaders, and its trace.
+//! The trace of a program.
 
 use super::stack::Position;
 use super::{Abrupt, Machine, Thread};
@@ -6,13 +6,12 @@ use crate::classfile::layout::Kind;
 use crate::classfile::{Instructions, Op, Text};
 use crate::rules::{ErrorClass, Rule};
 use crate::runtime::class::{Class, Member, State};
-use crate::runtime::failure::{Failure, Stop};
+use crate::runtime::failure::Failure;
 use crate::runtime::library;
 use crate::runtime::link::{Answer, Host, Loader, Subject};
 use crate::runtime::names::dotted;
 use crate::runtime::object::Object;
 use crate::runtime::program::{Cause, Event, Notice, Phase};
-use crate::verify::Fault;
 
 /// A phase that has begun and not ended.
 pub(super) struct Open {
@@ -23,26 +22,7 @@ pub(super) struct Open {
 
 impl<'w> Host<'w> for Machine<'w> {
     fn load_class(&self, loader: &'w Object<'w>, name: &[u8]) -> Result<Answer<'w>, Failure> {
-        let binary = self.string(dotted(name).units().collect())?;
-        let selector = "ClassLoader.loadClass(LString;)LClass;";
-        let exception = match self.reentered()?.send(selector, &[loader.into(), binary.into()]) {
-            Ok(class) => {
-                self.process()?.thrown.take();
-                let class = class.object().map(Object::represented).transpose()?;
-                return Ok(class.map_or(Answer::Null, |class| Answer::Class(class)));
-            }
-            Err(abrupt) => self.exception(abrupt)?,
-        };
-        self.process()?.thrown.set(Some(exception));
-        if exception.is_a(library::NOT_FOUND) {
-            Ok(Answer::NotFound)
-        } else if exception.is_a(ErrorClass::LinkageError.internal_name()) {
-            // As a fault it is remembered (5.4.3).
-            let why = format_args!("the loader throws {}", describe(exception));
-            Err(Fault::new(Rule::LOAD_WRONG_ANSWER, why).in_class(name).into())
-        } else {
-            Err(Failure::LoaderThrew)
-        }
+        self.call_loader(loader, name)
     }
 
     fn is_traced(&self) -> bool {
@@ -228,22 +208,9 @@ impl<'w> Thread<'_, 'w> {
         }
         result
     }
-
-    /// Keeps what an initializer has thrown, which HotSpot gives as the cause of later errors.
-    pub(super) fn remember_failure(
-        &self,
-        class: &'w Class<'w>,
-        exception: &'w Object<'w>,
-    ) -> Result<(), Stop> {
-        if let Some(process) = &self.machine.process {
-            let thread = self.machine.task()?.name.borrow().clone();
-            process.failures.borrow_mut().push((class, exception, thread));
-        }
-        Ok(())
-    }
 }
 
-fn describe(exception: &Object) -> String {
+pub(super) fn describe(exception: &Object) -> String {
     let name = dotted(&exception.class.name);
     match exception.slot(library::CAUSE).object() {
         Some(cause) if exception.is_a(ErrorClass::ExceptionInInitializerError.internal_name()) => {

@@ -4,8 +4,8 @@ use super::{Answer, Linker, Loader};
 use crate::case::LoaderId;
 use crate::classfile::{Text, descriptor};
 use crate::rules::Rule;
-use crate::runtime::class::{Class, Kind, Signature};
-use crate::runtime::failure::{Failure, Stop};
+use crate::runtime::class::Class;
+use crate::runtime::failure::Failure;
 use crate::runtime::library;
 use crate::runtime::object::Object;
 use crate::runtime::program::Phase;
@@ -127,22 +127,5 @@ impl<'w> Linker<'w> {
             [letter] => Ok(self.primitive(*letter)),
             [b'L', name @ .., b';'] | name => self.load(loader, name),
         }
-    }
-}
-
-/// The failure to find a member, unless the real platform may have it.
-#[cold]
-pub(super) fn unless_omitted<'w>(
-    failure: Failure,
-    class: &'w Class<'w>,
-    name: &[u8],
-    descriptor: &[u8],
-) -> Failure {
-    let omits = |it: &Class| matches!(it.kind, Kind::Core(core) if core.may_omit(name) && !core.may_have(name));
-    match failure {
-        Failure::Broken(_) if name != b"<init>" && class.supertypes().any(omits) => {
-            Stop::unsupported(Signature(class, name, descriptor)).into()
-        }
-        failure => failure,
     }
 }

@@ -24,6 +24,26 @@ pub(super) fn check_complete<'w>(
     }
 }
 
+/// The failure to find a member, unless the real platform may have it.
+#[cold]
+pub(super) fn unless_omitted<'w>(
+    failure: Failure,
+    class: &'w Class<'w>,
+    name: &[u8],
+    descriptor: &[u8],
+) -> Failure {
+    let omits = |it: &Class| match it.kind {
+        Kind::Core(core) => core.may_omit(name) && !core.may_have(name),
+        _ => false,
+    };
+    match failure {
+        Failure::Broken(_) if name != b"<init>" && class.supertypes().any(omits) => {
+            Stop::unsupported(Signature(class, name, descriptor)).into()
+        }
+        failure => failure,
+    }
+}
+
 /// 5.4.3.2
 pub(super) fn field<'w>(
     class: &'w Class<'w>,

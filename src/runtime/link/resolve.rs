@@ -2,7 +2,7 @@
 //! the instructions that use them (6.5).
 
 use super::constraints::{constrained_names, element_name};
-use super::hosted::unless_omitted;
+use super::lookup::unless_omitted;
 use super::{Linker, Subject, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, STATIC};
 use crate::classfile::{MemberRef, Op, Tag};

@@ -1,7 +1,8 @@
 //! Overriding and method selection (JVMS 5.4.5, 5.4.6, 6.5).
 
-use super::hosted::unless_omitted;
-use super::lookup::{check_complete, in_lineage, is_protected_in_object, maximally_specific};
+use super::lookup::{
+    check_complete, in_lineage, is_protected_in_object, maximally_specific, unless_omitted,
+};
 use super::{Linker, Resolved};
 use crate::classfile::Op;
 use crate::classfile::flags::{ABSTRACT, PRIVATE, PROTECTED, PUBLIC, STATIC};

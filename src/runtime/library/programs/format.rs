@@ -2,7 +2,8 @@
 
 use super::characters::encode;
 use super::classes::name;
-use super::numbers::{Decimal, radix_text, unsigned};
+use super::decimals::Decimal;
+use super::numbers::{radix_text, unsigned};
 use super::prelude::*;
 use super::services::unbox;
 use super::strings::recased;

@@ -1,8 +1,8 @@
 //! Input streams, and the reading of lines.
 
+use super::charsets::{Charset, bytes_of};
 use super::output::{byte_array, store_bytes};
 use super::prelude::*;
-use super::strings::{Charset, bytes_of};
 use super::system::copy;
 
 /// The slots of a ByteArrayInputStream.

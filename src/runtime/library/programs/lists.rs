@@ -148,6 +148,12 @@ impl<'w> Seq<'w> {
         Ok(-1)
     }
 
+    pub fn swap(self, t: &mut Thread<'_, 'w>, one: i32, other: i32) -> Exec<'w, ()> {
+        let first = self.get(t, one)?;
+        let second = self.set(t, other, first)?;
+        self.set(t, one, second).map(drop)
+    }
+
     pub fn assign(self, t: &mut Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, ()> {
         (0..).zip(values).try_for_each(|(at, value)| self.set(t, at, value).map(drop))
     }

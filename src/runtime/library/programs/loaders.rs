@@ -1,8 +1,8 @@
 //! ClassLoader, which a program may extend.
 
+use super::charsets::bytes_of;
 use super::output::byte_array;
 use super::prelude::*;
-use super::strings::bytes_of;
 use crate::case::LoaderId;
 use crate::classfile::ClassFile;
 use crate::rules::Rule;

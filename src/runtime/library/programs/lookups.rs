@@ -1,9 +1,10 @@
 //! `MethodHandles.Lookup`
 
 use super::classes::{descriptor_of, name};
-use super::handles::{Type, insert, method_descriptor, type_string};
+use super::handles::insert;
 use super::loaders::define;
 use super::members::{ACCESSIBLE, types};
+use super::method_types::{Type, method_descriptor, type_string};
 use super::prelude::*;
 use crate::classfile::{ClassFile, Op, Tag};
 use crate::rules::{ErrorClass, Rule};
@@ -40,7 +41,7 @@ pub(super) fn declare(library: &mut Library) {
             };
             "findClass(LString;)LClass;" (from: &Class, name: Text) => t.linker.find(from.loader, &crate::runtime::library::reflect::internal_name(t, &name)?)?;
             "defineClass([B)LClass;" (from: &Class, bytes: Obj) => {
-                let file = ClassFile::read(super::strings::bytes_of(bytes));
+                let file = ClassFile::read(super::charsets::bytes_of(bytes));
                 if file.is_ok_and(|it| it.name().is_some_and(|it| descriptor::package(it) != descriptor::package(&from.name))) {
                     return Err(t.unworded(ILLEGAL));
                 }

@@ -22,24 +22,31 @@ mod atomics;
 mod bootstraps;
 mod builders;
 mod characters;
+mod charsets;
 mod classes;
 mod collections;
+mod decimals;
 mod entries;
 mod format;
 mod functions;
 mod generics;
 mod handles;
 mod input;
+mod lambdas;
 mod lists;
 mod loaders;
 mod lookups;
 mod maps;
 mod math;
 mod members;
+mod method_types;
 mod numbers;
 mod objects;
+mod optional;
 mod output;
 mod patterns;
+mod priority;
+mod random;
 mod references;
 mod services;
 mod strings;
@@ -52,11 +59,11 @@ mod values;
 mod views;
 
 pub(super) use access::{inaccessible, no_constructor};
-pub(in crate::runtime) use bootstraps::call_lambda;
 pub(in crate::runtime) use classes::has_real_name;
-pub(in crate::runtime) use handles::type_string;
+pub(in crate::runtime) use lambdas::call_lambda;
 pub(super) use loaders::built_in_loader_class;
 pub(in crate::runtime) use loaders::title as loader_title;
+pub(in crate::runtime) use method_types::type_string;
 pub(in crate::runtime) use references::{PHANTOM_REFERENCE, REFERENT, WEAK_REFERENCE};
 pub(in crate::runtime) use table::Table;
 pub(in crate::runtime) use threads::{main_thread, report_uncaught};
@@ -90,24 +97,29 @@ pub(super) fn declare(library: &mut super::Library) {
         system::declare,
         throwables::declare,
         strings::declare,
+        charsets::declare,
         patterns::declare,
         builders::declare,
         numbers::declare,
         characters::declare,
         math::declare,
+        random::declare,
         output::declare,
         input::declare,
         classes::declare,
         members::declare,
         generics::declare,
         loaders::declare,
+        method_types::declare,
         handles::declare,
         lookups::declare,
         bootstraps::declare,
+        lambdas::declare,
         threads::declare,
         atomics::declare,
         references::declare,
         functions::declare,
+        optional::declare,
         arrays::declare,
         collections::declare,
         lists::declare,
@@ -115,6 +127,7 @@ pub(super) fn declare(library: &mut super::Library) {
         maps::declare,
         entries::declare,
         utilities::declare,
+        priority::declare,
     ] {
         declare(library);
     }

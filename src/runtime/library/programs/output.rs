@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use super::builders::{Buffer, extend};
+use super::charsets::{Charset, bytes_of};
 use super::format::format;
 use super::prelude::*;
-use super::strings::{Charset, bytes_of};
 use crate::runtime::program::Stream;
 
 /// The slot of a filter or a PrintWriter that holds what it writes to. For the standard streams

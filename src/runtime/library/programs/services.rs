@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::numbers::{double_text, float_text};
+use super::decimals::{double_text, float_text};
 use super::prelude::*;
 use crate::classfile::Op;
 use crate::rules::Rule;

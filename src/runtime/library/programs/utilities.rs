@@ -1,4 +1,4 @@
-//! Collections and PriorityQueue.
+//! Collections.
 
 use super::arrays::search;
 use super::collections::add_all;
@@ -11,15 +11,15 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC | STATIC => {
             "sort(LList;{,LComparator;})V" (list: Value, by: Value) => t.send("List.sort", &[list, by])?;
             "reverse(LList;)V" (s: Seq) => { let values = t.elements(s.0)?; s.assign(t, values.into_iter().rev().collect())? };
-            "swap(LList;II)V" (s: Seq, one: i32, other: i32) => swap(t, s, one, other)?;
+            "swap(LList;II)V" (s: Seq, one: i32, other: i32) => s.swap(t, one, other)?;
             "shuffle(LList;LRandom;)V" (s: Seq, random: Value) => for last in (1..s.size(t)?).rev() {
                 let other = t.send("Random.nextInt(I", &[random, (last + 1).into()])?.get();
-                swap(t, s, last, other)?
+                s.swap(t, last, other)?
             };
             "fill(LList;LObject;)V" (s: Seq, value: Value) => for at in 0..s.size(t)? { s.set(t, at, value)?; };
             "shuffle(LList;)V" (s: Seq) => for last in (1..s.size(t)?).rev() {
                 let other = t.machine.process()?.random.borrow_mut().i32(0..=last);
-                swap(t, s, last, other)?
+                s.swap(t, last, other)?
             };
             "rotate(LList;I)V" (s: Seq, distance: i32) => {
                 let mut values = t.elements(s.0)?;
@@ -64,63 +64,4 @@ pub(super) fn declare(library: &mut Library) {
             "synchronizedList(LList;)LList; synchronizedSet(LSet;)LSet; synchronizedMap(LMap;)LMap;" (backing: Obj) => backing;
         }
     }
-
-    library.add(ABSTRACT, "java/util/AbstractQueue < AbstractCollection : Queue");
-    methods! { library.add(0, "java/util/PriorityQueue < AbstractQueue : Serializable").slots("changes comparator"), t, c;
-        PUBLIC => {
-            "<init>({,I,LComparator;,ILComparator;})V" (this: Obj) => {
-                this.set(COMPARATOR, c.arguments[1..].last().and_then(|it| it.object()).into());
-                this.adopt(Payload::Sequence(Box::default()))
-            };
-            "size()I" (s: Seq) => s.size(t)?;
-            "clear()V" (this: Obj) => this.sequence()?.borrow_mut().clear();
-            "iterator()LIterator;" (this: Obj) => { let values = t.elements(this)?; t.send("Iterable.iterator", &[frozen(t, values)?.into()])? };
-            "peek()LObject;" (this: Obj) => this.sequence()?.borrow().front().copied();
-            "{add,offer}(LObject;)Z" (s: Seq, value: Obj) => {
-                let mut at = s.size(t)?;
-                s.insert(t, at, value.into())?;
-                while at > 0 && precedes(t, s, at, (at - 1) / 2)? {
-                    swap(t, s, at, (at - 1) / 2)?;
-                    at = (at - 1) / 2;
-                }
-                true
-            };
-            "poll()LObject;" (s: Seq) => match s.size(t)? - 1 {
-                ..0 => Value::NULL,
-                last => { swap(t, s, 0, last)?; let first = s.remove(t, last)?; sink(t, s, last)?; first }
-            };
-        }
-    }
-    library.open("PriorityQueue").bodiless(
-        PUBLIC,
-        &["remove(LObject;)Z {removeAll,retainAll}(LCollection;)Z removeIf(LPredicate;)Z"],
-    );
-}
-
-const COMPARATOR: usize = 1;
-
-fn swap<'w>(t: &mut Thread<'_, 'w>, list: Seq<'w>, one: i32, other: i32) -> Exec<'w, ()> {
-    let first = list.get(t, one)?;
-    let second = list.set(t, other, first)?;
-    list.set(t, one, second).map(drop)
-}
-
-fn precedes<'w>(t: &mut Thread<'_, 'w>, heap: Seq<'w>, one: i32, other: i32) -> Exec<'w, bool> {
-    let (one, other) = (heap.get(t, one)?, heap.get(t, other)?);
-    Ok(t.compare(heap.0.slot(COMPARATOR), one, other)? < 0)
-}
-
-/// Moves the top of a binary heap down to its place.
-fn sink<'w>(t: &mut Thread<'_, 'w>, heap: Seq<'w>, size: i32) -> Exec<'w, ()> {
-    let mut at = 0;
-    while 2 * at + 1 < size {
-        let left = 2 * at + 1;
-        let child = left + i32::from(left + 1 < size && precedes(t, heap, left + 1, left)?);
-        if !precedes(t, heap, child, at)? {
-            break;
-        }
-        swap(t, heap, at, child)?;
-        at = child;
-    }
-    Ok(())
 }
