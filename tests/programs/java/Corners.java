@@ -69,10 +69,9 @@ public class Corners {
         show(() -> MethodHandles.dropArguments(identity, 0, ints(255)).type().parameterCount());
         show(() -> MethodHandles.dropArguments(identity, 0, void.class).type());
 
+        MethodHandle ints = MethodHandles.lookup().unreflect(Corners.class.getDeclaredMethod("ints", int.class));
         show(() -> LambdaMetafactory.metafactory(MethodHandles.lookup(), "get", MethodType.methodType(Source.class),
-                MethodType.methodType(Object.class),
-                MethodHandles.lookup().findStatic(Corners.class, "ints", MethodType.methodType(Class[].class, int.class)),
-                MethodType.methodType(Object.class, int.class)) != null);
+                MethodType.methodType(Object.class), ints, MethodType.methodType(Object.class, int.class)) != null);
 
         show(() -> new Sized(Integer.MAX_VALUE).subList(0, Integer.MAX_VALUE).size());
         show(() -> Collections.binarySearch(new Sized(-1), 0));

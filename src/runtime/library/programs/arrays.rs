@@ -11,42 +11,55 @@ const OUT_OF_BOUNDS: &str = "ArrayIndexOutOfBoundsException";
 pub(super) fn declare(library: &mut Library) {
     methods! { library.add(FINAL, "java/util/Arrays"), t, c;
         PUBLIC | STATIC => {
-            "toString([{Z,B,C,S,I,J,F,D,LObject;})LString;" (array: Option<Obj>) => array.map_or(Ok(utf16("null")), |it| t.joined(["[", ", ", "]"], typed(it)))?;
+            "toString([{Z,B,C,S,I,J,F,D,LObject;})LString;" (array: Option<Obj>) =>
+                array.map_or(Ok(utf16("null")), |it| t.joined(["[", ", ", "]"], typed(it)))?;
             "deepToString([LObject;)LString;" (array: Value) => deep_text(t, reference(array), &mut Vec::new())?;
-            "hashCode([{Z,B,C,S,I,J,F,D,LObject;})I" (array: Option<Obj>) => array.map_or(Ok(0), |it| t.hash_all(1, typed(it)))?;
+            "hashCode([{Z,B,C,S,I,J,F,D,LObject;})I" (array: Option<Obj>) =>
+                array.map_or(Ok(0), |it| t.hash_all(1, typed(it)))?;
             "deepHashCode([LObject;)I" (array: Value) => deep_hash(t, reference(array))?;
-            "equals([{Z,B,C,S,I,J,F,D,LObject;}[%)Z" (one: Option<Obj>, other: Option<Obj>) => equal(t, one, other, Thread::equal)?;
+            "equals([{Z,B,C,S,I,J,F,D,LObject;}[%)Z" (one: Option<Obj>, other: Option<Obj>) =>
+                equal(t, one, other, Thread::equal)?;
             "compare([{B,C,S,I,J,F,D}[%)I mismatch([{B,C,S,I,J,F,D}[%)I" (one: Obj, other: Obj) => {
                 let differs = typed(one).zip(typed(other)).position(|(a, b)| order(a, b.0).is_ne());
-                let (lengths, shorter) = (one.slots.len() as i32 - other.slots.len() as i32, one.slots.len().min(other.slots.len()));
+                let (lengths, shorter) =
+                    (one.slots.len() as i32 - other.slots.len() as i32, one.slots.len().min(other.slots.len()));
                 match differs {
-                    Some(at) if c.is("compare") => super::numbers::compare(Any(one.slot(at), of(one)), other.slot(at)).get(),
+                    Some(at) if c.is("compare") => {
+                        super::numbers::compare(Any(one.slot(at), of(one)), other.slot(at)).get()
+                    }
                     None if c.is("compare") => lengths,
                     at => at.or((lengths != 0).then_some(shorter)).map_or(-1, |at| at as i32),
                 }
             };
             "deepEquals([LObject;[LObject;)Z" (one: Value, other: Value) => deep_equal(t, one, other)?;
             "fill([{Z,B,C,S,I,J,F,D,LObject;}%)V" (array: Obj, value: Any) => fill(t, array, &array.slots, value.0)?;
-            "fill([{Z,B,C,S,I,J,F,D,LObject;}II%)V" (array: Obj, from: Option<i32>, to: Option<i32>, value: Any) => fill(t, array, part(t, array, from, to)?, value.0)?;
-            "copyOf([{Z,B,C,S,I,J,F,D,LObject;}I)[% copyOf([LObject;ILClass;)[LObject;" (array: Obj, length: i32, class: Option<&Class>) =>
+            "fill([{Z,B,C,S,I,J,F,D,LObject;}II%)V" (array: Obj, from: Option<i32>, to: Option<i32>, value: Any) =>
+                fill(t, array, part(t, array, from, to)?, value.0)?;
+            "copyOf([{Z,B,C,S,I,J,F,D,LObject;}I)[% copyOf([LObject;ILClass;)[LObject;"
+            (array: Obj, length: i32, class: Option<&Class>) =>
                 copy_of(t, array, 0, length, class.unwrap_or(array.class))?;
             "copyOfRange([{Z,B,C,S,I,J,F,D,LObject;}II)[%" (array: Obj, from: i32, to: i32) => match from <= to {
                 true => copy_of(t, array, from, to.wrapping_sub(from), array.class)?,
                 false => return Err(t.error(ILLEGAL, format_args!("{from} > {to}"))),
             };
-            "sort([{B,C,S,I,J,F,D,LObject;}{,II})V sort([LObject;IILComparator;)V" (array: Obj, from: Option<i32>, to: Option<i32>, by: Value) =>
+            "sort([{B,C,S,I,J,F,D,LObject;}{,II})V sort([LObject;IILComparator;)V"
+            (array: Obj, from: Option<i32>, to: Option<i32>, by: Value) =>
                 sort(t, array, part(t, array, from, to)?, by)?;
             "sort([LObject;LComparator;)V" (array: Obj, by: Value) => sort(t, array, &array.slots, by)?;
-            "binarySearch([{B,C,S,I,J,F,D,LObject;}%)I binarySearch([LObject;LObject;LComparator;)I" (array: Obj, key: Any, by: Value) =>
+            "binarySearch([{B,C,S,I,J,F,D,LObject;}%)I binarySearch([LObject;LObject;LComparator;)I"
+            (array: Obj, key: Any, by: Value) =>
                 search(t, array.slots.len(), |t, at| match key.1 {
                     [_] => Ok(order(Any(array.slot(at), key.1), key.0) as i32),
                     _ => t.compare(by, array.slot(at), key.0),
-                })?.map_or_else(|at| !(at as i32), |at| at as i32);
-            "setAll([LObject;LIntFunction;)V setAll([ILIntUnaryOperator;)V" (array: Obj, function: Value) => for at in 0..array.slots.len() {
-                let selector = if of(array).is_empty() { "IntFunction.apply" } else { "IntUnaryOperator.applyAsInt" };
-                let value = t.send(selector, &[function, (at as i32).into()])?;
-                fill(t, array, &array.slots[at..=at], value)?
-            };
+                })?
+                .map_or_else(|at| !(at as i32), |at| at as i32);
+            "setAll([LObject;LIntFunction;)V setAll([ILIntUnaryOperator;)V" (array: Obj, function: Value) =>
+                for at in 0..array.slots.len() {
+                    let selector =
+                        if of(array).is_empty() { "IntFunction.apply" } else { "IntUnaryOperator.applyAsInt" };
+                    let value = t.send(selector, &[function, (at as i32).into()])?;
+                    fill(t, array, &array.slots[at..=at], value)?
+                };
         }
         PUBLIC | STATIC | VARARGS => {
             "asList([LObject;)LList;" (array: Obj) => t.make("Arrays$ArrayList", &[array.into()])?;

@@ -33,7 +33,9 @@ pub(super) fn declare(library: &mut Library) {
                 .map(|_| is_expected.into())
         });
         if let Some([unary, binary]) = updates {
-            class.method(PUBLIC, &format!("{{updateAndGet,getAndUpdate}}({unary}){of} {{accumulateAndGet,getAndAccumulate}}({of}{binary}){of}"), update);
+            class.method(PUBLIC, &format!("{{updateAndGet,getAndUpdate}}({unary}){of}"), update);
+            let accumulators = format!("{{accumulateAndGet,getAndAccumulate}}({of}{binary}){of}");
+            class.method(PUBLIC, &accumulators, update);
         }
         if "IJ".contains(of) {
             class.method(PUBLIC, &signatures("{incrementAndGet,getAndIncrement}()#"), |_, c| {
@@ -50,16 +52,25 @@ pub(super) fn declare(library: &mut Library) {
         }
     }
 
-    methods! { library.add(0, "java/util/concurrent/CountDownLatch").slots("count").bodiless(PUBLIC, &["toString()LString;"]), t, c;
+    let class = library
+        .add(0, "java/util/concurrent/CountDownLatch")
+        .slots("count")
+        .bodiless(PUBLIC, &["toString()LString;"]);
+    methods! { class, t, c;
         PUBLIC => {
             "<init>(I)V" (this: Obj, count: i32) => match count {
                 0.. => this.set(0, count.into()),
                 _ => return Err(t.error(ILLEGAL, "count < 0")),
             };
             "getCount()J" (this: Obj) => this.slot(0);
-            "countDown()V" (this: Obj) => { this.set(0, (this.slot(0).get::<i32>() - 1).max(0).into()); t.machine.signal()? };
+            "countDown()V" (this: Obj) => {
+                this.set(0, (this.slot(0).get::<i32>() - 1).max(0).into());
+                t.machine.signal()?
+            };
             "await()V await(JLTimeUnit;)Z" (this: Obj, amount: Option<i64>, unit: Option<Obj>) =>
-                t.wait_until(unit.zip(amount).map(|(unit, it)| nanoseconds(unit, it).max(0) as u64), None, || !this.slot(0).get::<bool>())?;
+                t.wait_until(unit.zip(amount).map(|(unit, it)| nanoseconds(unit, it).max(0) as u64), None, || {
+                    !this.slot(0).get::<bool>()
+                })?;
         }
     }
 

@@ -18,13 +18,15 @@ pub(super) fn declare(library: &mut Library) {
             };
         }
         PUBLIC | STATIC | VARARGS => {
-            "makeConcatWithConstants(LMethodHandles$Lookup;LString;LMethodType;LString;[LObject;)LCallSite;" (_: Obj, _: Obj, of: Type, recipe: Value, constants: Vec<Value>) =>
+            "makeConcatWithConstants(LMethodHandles$Lookup;LString;LMethodType;LString;[LObject;)LCallSite;"
+            (_: Obj, _: Obj, of: Type, recipe: Value, constants: Vec<Value>) =>
                 site(t, c, adapter(c, of, [vec![recipe], constants].concat(), concatenate))?;
         }
     }
     methods! { library.add(FINAL, "runtime/ObjectMethods"), t, c;
         PUBLIC | STATIC | VARARGS => {
-            "bootstrap(LMethodHandles$Lookup;LString;LTypeDescriptor;LClass;LString;[LMethodHandle;)LObject;" (_: Obj, name: Text, of: Type, class: Value, names: Value, getters: Vec<Value>) => {
+            "bootstrap(LMethodHandles$Lookup;LString;LTypeDescriptor;LClass;LString;[LMethodHandle;)LObject;"
+            (_: Obj, name: Text, of: Type, class: Value, names: Value, getters: Vec<Value>) => {
                 let record = [c.class(3)?];
                 for position in 0..getters.len() {
                     if handle(&getters, position)?.method_type.parameters != record || record[0].is_primitive() {
@@ -43,7 +45,8 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { library.add(FINAL, "runtime/SwitchBootstraps"), t, c;
         PUBLIC | STATIC | VARARGS => {
-            "{type,enum}Switch(LMethodHandles$Lookup;LString;LMethodType;[LObject;)LCallSite;" (_: Obj, _: Obj, of: Type, labels: Vec<Value>) => match of.parameters[..] {
+            "{type,enum}Switch(LMethodHandles$Lookup;LString;LMethodType;[LObject;)LCallSite;"
+            (_: Obj, _: Obj, of: Type, labels: Vec<Value>) => match of.parameters[..] {
                 [selector, _] if !selector.is_primitive() => site(t, c, adapter(c, of, labels, first_match))?,
                 _ => return Err(c.unsupported("for a primitive selector")),
             };
@@ -53,7 +56,8 @@ pub(super) fn declare(library: &mut Library) {
     // A switch names the constants of several enum classes through these.
     methods! { library.add(FINAL, "invoke/ConstantBootstraps"), t, c;
         PUBLIC | STATIC | VARARGS => {
-            "invoke(LMethodHandles$Lookup;LString;LClass;LMethodHandle;[LObject;)LObject;" (_: Obj, _: Obj, _: Obj, target: Value, arguments: Value) =>
+            "invoke(LMethodHandles$Lookup;LString;LClass;LMethodHandle;[LObject;)LObject;"
+            (_: Obj, _: Obj, _: Obj, target: Value, arguments: Value) =>
                 t.send("MethodHandle.invokeWithArguments([", &[target, arguments])?;
         }
     }
@@ -64,8 +68,15 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(INTERFACE, "constant/ClassDesc"), t, c;
         PUBLIC | STATIC => { "of(LString;)LClassDesc;" (name: Value) => t.make("NamedClass", &[name])?; }
     }
-    methods! { library.add(FINAL, "Enum$EnumDesc").slots("class name").bodiless(PUBLIC, &["toString()LString; equals(LObject;)Z hashCode()I"]), t, c;
-        PUBLIC | STATIC => { "of(LClassDesc;LString;)LEnum$EnumDesc;" (class: Obj, name: Value) => t.make("Enum$EnumDesc", &[class.slot(0), name])?; }
+    let class = library
+        .add(FINAL, "Enum$EnumDesc")
+        .slots("class name")
+        .bodiless(PUBLIC, &["toString()LString; equals(LObject;)Z hashCode()I"]);
+    methods! { class, t, c;
+        PUBLIC | STATIC => {
+            "of(LClassDesc;LString;)LEnum$EnumDesc;" (class: Obj, name: Value) =>
+                t.make("Enum$EnumDesc", &[class.slot(0), name])?;
+        }
     }
 }
 

@@ -25,16 +25,21 @@ pub(super) fn declare(library: &mut Library) {
             "toString()LString;" (b: Buffer) => b.borrow().clone();
             "length()I" (b: Buffer) => b.borrow().len();
             "charAt(I)C" (b: Buffer, at: i32) => b.borrow()[one(t, b, at)?.start];
-            "setCharAt(IC)V" (b: Buffer, at: i32, unit: u16) => { let at = one(t, b, at)?.start; b.borrow_mut()[at] = unit };
+            "setCharAt(IC)V" (b: Buffer, at: i32, unit: u16) => {
+                let at = one(t, b, at)?.start;
+                b.borrow_mut()[at] = unit
+            };
             "setLength(I)V" (b: Buffer, length: i32) => {
                 let length = t.range(0, length, usize::MAX, OUT_OF_BOUNDS)?.end;
                 t.afford(length.saturating_sub(b.borrow().capacity()))?;
                 b.borrow_mut().resize(length, 0)
             };
-            "codePointAt(I)I" (b: Buffer, at: i32) => super::characters::code_point_at(&b.borrow()[one(t, b, at)?.start..]);
+            "codePointAt(I)I" (b: Buffer, at: i32) =>
+                super::characters::code_point_at(&b.borrow()[one(t, b, at)?.start..]);
             "ensureCapacity(I)V trimToSize()V" () => ();
             "indexOf(LString;{,I})I" (b: Buffer, what: Str, from: Option<i32>) => index_of(&b.borrow(), what, from);
-            "lastIndexOf(LString;{,I})I" (b: Buffer, what: Str, from: Option<i32>) => last_index_of(&b.borrow(), what, from);
+            "lastIndexOf(LString;{,I})I" (b: Buffer, what: Str, from: Option<i32>) =>
+                last_index_of(&b.borrow(), what, from);
             "substring(I{,I})LString; subSequence(II)LCharSequence;" (b: Buffer, from: i32, to: Option<i32>) => {
                 let text = b.borrow();
                 text[part(t, from, to.unwrap_or(text.len() as i32), text.len())?].to_vec()
@@ -60,7 +65,10 @@ pub(super) fn declare(library: &mut Library) {
                     this.set(slot, t.send("Object.toString", &[part])?);
                 }
             };
-            "setEmptyValue(LCharSequence;)LStringJoiner;" (this: Obj, text: Value) => { this.set(3, t.send("Object.toString", &[text])?); this };
+            "setEmptyValue(LCharSequence;)LStringJoiner;" (this: Obj, text: Value) => {
+                this.set(3, t.send("Object.toString", &[text])?);
+                this
+            };
             "add(LCharSequence;)LStringJoiner;" (this: Obj, part: Value) => {
                 let separator = if this.slot(4).get() { t.text_of(this.slot(0))? } else { &[] };
                 this.set(4, true.into());
@@ -84,7 +92,8 @@ const EDITS: [(&str, Body); 13] = [
         Ok(Value::Unset)
     }),
     (
-        "append({Z,C,I,J,F,D,[C,LString;,LObject;,LCharSequence;,LStringBuffer;})@ append({C,LCharSequence;})LAppendable;",
+        "append({Z,C,I,J,F,D,[C,LString;,LObject;,LCharSequence;,LStringBuffer;})@ \
+         append({C,LCharSequence;})LAppendable;",
         |t, c| {
             let text = t.shown(parameter(c, 0, 1))?;
             extend(t, c.object(0)?.buffer()?, &text).map(|()| c.get(0))

@@ -29,8 +29,13 @@ pub(super) fn declare(library: &mut Library) {
             "digit({C,I}I)I" (code: i32, radix: i32) => digit(c, code, radix)?;
             "getNumericValue({C,I})I" (code: i32) => digit(c, code, 36)?;
             "forDigit(II)C" (digit: i32, radix: i32) =>
-                (2..=36).contains(&radix).then(|| char::from_digit(digit as u32, radix as u32)).flatten().map_or(0, u32::from);
-            "toCodePoint(CC)I" (high: u16, low: u16) => 0x10000 + ((i32::from(high) - 0xd800) << 10) + i32::from(low) - 0xdc00;
+                (2..=36)
+                    .contains(&radix)
+                    .then(|| char::from_digit(digit as u32, radix as u32))
+                    .flatten()
+                    .map_or(0, u32::from);
+            "toCodePoint(CC)I" (high: u16, low: u16) =>
+                0x10000 + ((i32::from(high) - 0xd800) << 10) + i32::from(low) - 0xdc00;
             "isSupplementaryCodePoint(I)Z" (code: i32) => (0x10000..0x110000).contains(&code);
             "charCount(I)I" (code: i32) => 1 + i32::from(code > 0xffff);
             "toChars(I)[C" (code: i32) => Array(encode(code));

@@ -6,7 +6,8 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(ABSTRACT, "java/nio/charset/Charset").slots("name").bodiless(PUBLIC, &["hashCode()I"]), t, c;
         PUBLIC => { "{name,toString}()LString;" (this: Obj) => this.slot(0); }
         PUBLIC | STATIC => {
-            "forName(LString;)LCharset;" (name: Option<Obj>) => t.static_value("StandardCharsets", Charset::of(c, name)? as usize)?;
+            "forName(LString;)LCharset;" (name: Option<Obj>) =>
+                t.static_value("StandardCharsets", Charset::of(c, name)? as usize)?;
         }
     }
     library.add(INTERNAL, "StandardCharset < Charset");

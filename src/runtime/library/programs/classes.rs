@@ -58,13 +58,19 @@ pub(super) fn declare(library: &mut Library) {
             "isAnonymousClass()Z" (class: &Class) => Nested::of(class).is_some_and(|it| it.name.is_none());
             "isLocalClass()Z" (class: &Class) => Nested::of(class).is_some_and(|it| it.name.is_some() && it.outer == 0);
             "isMemberClass()Z" (class: &Class) => Nested::of(own(c, class)?).is_some_and(|it| it.outer != 0);
-            "getDeclaringClass()LClass;" (class: &Class) => constant(t, class, Nested::of(own(c, class)?).map(|it| it.outer))?;
+            "getDeclaringClass()LClass;" (class: &Class) =>
+                constant(t, class, Nested::of(own(c, class)?).map(|it| it.outer))?;
             "getEnclosingClass()LClass;" (class: &Class) => enclosing(t, own(c, class)?)?;
             "getEnclosingMethod()LMethod; getEnclosingConstructor()LConstructor;" (class: &Class) => {
-                let outer = constant(t, class, class.attribute_index( Attribute::EnclosingMethod))?;
+                let outer = constant(t, class, class.attribute_index(Attribute::EnclosingMethod))?;
                 let index = class.attribute(Attribute::EnclosingMethod).and_then(|mut it| it.u2().and(it.u2()).ok());
-                let method = outer.zip(index.and_then(|it| class.file().ok()?.name_and_type(it))).and_then(|(outer, it)| outer.method(it.0, it.1));
-                method.filter(|it| it.is_constructor() == c.is("getEnclosingConstructor")).map(|it| super::members::reflect(t, it)).transpose()?
+                let method = outer
+                    .zip(index.and_then(|it| class.file().ok()?.name_and_type(it)))
+                    .and_then(|(outer, it)| outer.method(it.0, it.1));
+                method
+                    .filter(|it| it.is_constructor() == c.is("getEnclosingConstructor"))
+                    .map(|it| super::members::reflect(t, it))
+                    .transpose()?
             };
             "getNestHost()LClass;" (class: &Class) => nest_host(t, own(c, class)?)?;
             "isNestmateOf(LClass;)Z" (class: &Class, other: &Class) => nest_host(t, class)? == nest_host(t, other)?;
@@ -72,10 +78,13 @@ pub(super) fn declare(library: &mut Library) {
                 let host = nest_host(t, own(c, class)?)?;
                 Array([vec![host], listed(t, host, Attribute::NestMembers)?.unwrap_or_default()].concat())
             };
-            "getPermittedSubclasses()[LClass;" (class: &Class) => listed(t, own(c, class)?, Attribute::PermittedSubclasses)?.map(Array);
+            "getPermittedSubclasses()[LClass;" (class: &Class) =>
+                listed(t, own(c, class)?, Attribute::PermittedSubclasses)?.map(Array);
             "getDeclaredClasses()[LClass;" (class: &Class) => {
-                let is_member = |it: &[u16; 4]| class.file().is_ok_and(|file| file.class_name(it[1]) == Some(&class.name));
-                let members = inner_classes(own(c, class)?).filter(is_member).map(|it| t.linker.resolve_class(class, it[0]));
+                let is_member =
+                    |it: &[u16; 4]| class.file().is_ok_and(|file| file.class_name(it[1]) == Some(&class.name));
+                let members =
+                    inner_classes(own(c, class)?).filter(is_member).map(|it| t.linker.resolve_class(class, it[0]));
                 Array(members.collect::<Result<Vec<_>, _>>()?)
             };
             "getInterfaces()[LClass;" (class: &Class) => Array(own(c, class)?.interfaces.clone());
@@ -102,24 +111,28 @@ pub(super) fn declare(library: &mut Library) {
     });
     methods! { modifier, t, c;
         PUBLIC | STATIC => {
-            "is{Public,Protected,Private,Abstract,Static,Final,Transient,Volatile,Synchronized,Native,Strict,Interface}(I)Z" (flags: u16) =>
+            "is{Public,Protected,Private,Abstract,Static,Final,Transient,Volatile,Synchronized,Native,Strict,\
+             Interface}(I)Z" (flags: u16) =>
                 keywords(flags).iter().any(|it| it.as_bytes().starts_with(&c.method.name[2..].to_ascii_lowercase()));
         }
     }
 
     methods! { library.add(FINAL, "reflect/Array"), t, c;
         PUBLIC | STATIC => {
-            "newInstance(LClass;I)LObject;" (class: &Class, length: Value) => t.machine.array(array_class(t, class)?, &[length])?;
+            "newInstance(LClass;I)LObject;" (class: &Class, length: Value) =>
+                t.machine.array(array_class(t, class)?, &[length])?;
             "newInstance(LClass;[I)LObject;" (class: &Class, lengths: Vec<Value>) => {
                 t.require(!lengths.is_empty(), ILLEGAL)?;
                 t.machine.array(lengths.iter().try_fold(class, |it, _| array_class(t, it))?, &lengths)?
             };
             "getLength(LObject;)I" (array: Obj) => component_type(t, array).map(|_| array.slots.len())?;
-            "get(LObject;I)LObject; getInt(LObject;I)I getLong(LObject;I)J getDouble(LObject;I)D getChar(LObject;I)C getBoolean(LObject;I)Z" (array: Obj, at: i32) => {
+            "get(LObject;I)LObject; getInt(LObject;I)I getLong(LObject;I)J getDouble(LObject;I)D getChar(LObject;I)C \
+             getBoolean(LObject;I)Z" (array: Obj, at: i32) => {
                 let (of, value) = (component_type(t, array)?, array.slot(component_index(t, array, at)?).copied());
                 t.passed(value, of, t.linker.resolve_type(c.method.class, c.result())?)?
             };
-            "set(LObject;ILObject;)V setInt(LObject;II)V setLong(LObject;IJ)V setDouble(LObject;ID)V" (array: Obj, at: i32, value: Any) => {
+            "set(LObject;ILObject;)V setInt(LObject;II)V setLong(LObject;IJ)V setDouble(LObject;ID)V"
+            (array: Obj, at: i32, value: Any) => {
                 let (of, at) = (component_type(t, array)?, component_index(t, array, at)?);
                 array.set(at, t.passed(value.0, t.linker.resolve_type(c.method.class, value.1)?, of)?)
             };

@@ -7,7 +7,8 @@ use super::prelude::*;
 
 pub(super) const UNSUPPORTED: &str = "UnsupportedOperationException";
 /// The methods of Collection that change it.
-pub(super) const MUTATORS: &str = "{add,remove}(LObject;)Z {addAll,removeAll,retainAll}(LCollection;)Z removeIf(LPredicate;)Z clear()V";
+pub(super) const MUTATORS: &str = "{add,remove}(LObject;)Z {addAll,removeAll,retainAll}(LCollection;)Z \
+    removeIf(LPredicate;)Z clear()V";
 
 pub(super) fn declare(library: &mut Library) {
     methods! { library.add(INTERFACE, "java/util/Iterator").abstracts("hasNext()Z next()LObject;"), t, c;
@@ -30,7 +31,8 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "isEmpty()Z" (this: Value) => t.size(this)? == 0;
             "contains(LObject;)Z" (this: Value, wanted: Any) => t.search(this, |t, _, it| found(t.equal(wanted, it)?))?;
-            "containsAll(LCollection;)Z" (this: Value, other: Value) => !t.search(other, |t, _, it| found(!contains(t, this, it)?))?;
+            "containsAll(LCollection;)Z" (this: Value, other: Value) =>
+                !t.search(other, |t, _, it| found(!contains(t, this, it)?))?;
             "toArray()[LObject;" (this: Obj) => Array(t.elements(this)?);
             "toArray([LObject;)[LObject;" (this: Obj, array: Obj) => to_array(t, this, array)?;
             "toArray(LIntFunction;)[LObject;" (this: Obj, make: Value) => {
@@ -39,13 +41,17 @@ pub(super) fn declare(library: &mut Library) {
             };
             "add(LObject;)Z" () => t.bare(UNSUPPORTED);
             "addAll(LCollection;)Z" (this: Value, other: Obj) => add_all(t, this, other)?;
-            "remove(LObject;)Z" (this: Value, wanted: Any) => t.search(this, |t, iterator, it| match t.equal(wanted, it)? {
-                true => t.send("Iterator.remove", &[iterator]).map(|_| ControlFlow::Break(())),
-                false => found(false),
-            })?;
-            "removeIf(LPredicate;)Z" (this: Value, test: Obj) => remove_if(t, this, |t, it| Ok(t.send("Predicate.test", &[test.into(), it])?.get()))?;
-            "removeAll(LCollection;)Z" (this: Value, other: Obj) => remove_if(t, this, |t, it| contains(t, other.into(), it))?;
-            "retainAll(LCollection;)Z" (this: Value, other: Obj) => remove_if(t, this, |t, it| Ok(!contains(t, other.into(), it)?))?;
+            "remove(LObject;)Z" (this: Value, wanted: Any) =>
+                t.search(this, |t, iterator, it| match t.equal(wanted, it)? {
+                    true => t.send("Iterator.remove", &[iterator]).map(|_| ControlFlow::Break(())),
+                    false => found(false),
+                })?;
+            "removeIf(LPredicate;)Z" (this: Value, test: Obj) =>
+                remove_if(t, this, |t, it| Ok(t.send("Predicate.test", &[test.into(), it])?.get()))?;
+            "removeAll(LCollection;)Z" (this: Value, other: Obj) =>
+                remove_if(t, this, |t, it| contains(t, other.into(), it))?;
+            "retainAll(LCollection;)Z" (this: Value, other: Obj) =>
+                remove_if(t, this, |t, it| Ok(!contains(t, other.into(), it)?))?;
             "clear()V" (this: Value) => remove_if(t, this, |_, _| Ok(true))?;
         }
     }
@@ -54,13 +60,19 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "toString()LString;" (this: Obj) => {
                 let (own, values) = (t.string("(this Collection)")?, t.elements(this)?);
-                t.joined(["[", ", ", "]"], values.into_iter().map(|it| reference(if it.object() == Some(this) { own } else { it })))?
+                t.joined(
+                    ["[", ", ", "]"],
+                    values.into_iter().map(|it| reference(if it.object() == Some(this) { own } else { it })),
+                )?
             };
         }
     }
     methods! { library.add(INTERFACE, "java/util/Set : Collection"), t, c;
         PUBLIC | STATIC => {
-            "of([LObject;)LSet; copyOf(LCollection;)LSet;" (values: Obj) => { let values = t.elements(values)?; frozen_set(t, c, &values)? };
+            "of([LObject;)LSet; copyOf(LCollection;)LSet;" (values: Obj) => {
+                let values = t.elements(values)?;
+                frozen_set(t, c, &values)?
+            };
         }
     }
     for count in 0..=10 {
@@ -73,8 +85,13 @@ pub(super) fn declare(library: &mut Library) {
         PROTECTED => { "<init>()V" () => (); }
         PUBLIC => {
             "equals(LObject;)Z" (this: Value, other: Value) =>
-                t.is(other, "Set") && t.size(this)? == t.size(other)? && t.send("Collection.containsAll", &[this, other])?.get();
-            "hashCode()I" (this: Obj) => t.elements(this)?.into_iter().try_fold(0, |sum: i32, it| t.hash(reference(it)).map(|it| sum.wrapping_add(it)))?;
+                t.is(other, "Set")
+                    && t.size(this)? == t.size(other)?
+                    && t.send("Collection.containsAll", &[this, other])?.get();
+            "hashCode()I" (this: Obj) =>
+                t.elements(this)?
+                    .into_iter()
+                    .try_fold(0, |sum: i32, it| t.hash(reference(it)).map(|it| sum.wrapping_add(it)))?;
         }
     }
 
@@ -83,11 +100,19 @@ pub(super) fn declare(library: &mut Library) {
             PUBLIC => {
                 "size()I" (this: Obj) => t.size(this.slot(0))?;
                 "contains(LObject;)Z" (this: Obj, wanted: Value) => contains(t, this.slot(0), wanted)?;
-                "iterator()LIterator;" (this: Obj) => { let inner = t.send("Iterable.iterator", &[this.slot(0)])?; t.make("UnmodifiableIterator", &[inner])? };
+                "iterator()LIterator;" (this: Obj) => {
+                    let inner = t.send("Iterable.iterator", &[this.slot(0)])?;
+                    t.make("UnmodifiableIterator", &[inner])?
+                };
             }
         }
     }
-    methods! { library.add(INTERNAL, "UnmodifiableIterator : Iterator").slots("backing").method(PUBLIC, "remove()V", refuse), t, c;
+    let class = library.add(INTERNAL, "UnmodifiableIterator : Iterator").slots("backing").method(
+        PUBLIC,
+        "remove()V",
+        refuse,
+    );
+    methods! { class, t, c;
         PUBLIC => {
             "hasNext()Z" (this: Obj) => t.send("Iterator.hasNext", &[this.slot(0)])?;
             "next()LObject;" (this: Obj) => t.send("Iterator.next", &[this.slot(0)])?;

@@ -5,9 +5,13 @@ use super::prelude::*;
 use super::table::{KEY, VALUE};
 
 pub(super) fn declare(library: &mut Library) {
-    methods! { library.add(INTERFACE, "java/util/Map$Entry").abstracts("get{Key,Value}()LObject; setValue(LObject;)LObject;"), t, c;
+    let class = library
+        .add(INTERFACE, "java/util/Map$Entry")
+        .abstracts("get{Key,Value}()LObject; setValue(LObject;)LObject;");
+    methods! { class, t, c;
         PUBLIC | STATIC => {
-            "comparingBy{Key,Value}({,LComparator;})LComparator;" (by: Value) => t.make("EntryOrder", &[c.is("comparingByKey").into(), by])?;
+            "comparingBy{Key,Value}({,LComparator;})LComparator;" (by: Value) =>
+                t.make("EntryOrder", &[c.is("comparingByKey").into(), by])?;
         }
     }
     methods! { library.add(INTERNAL, "EntryOrder : Comparator").slots("isByKey order"), t, c;
@@ -48,7 +52,8 @@ pub(super) fn declare(library: &mut Library) {
         methods! { library.add(INTERNAL, header).slots("map part"), t, c;
             PUBLIC => {
                 "size()I" (this: Obj) => Map::of(this.slot(0))?.1.borrow().size;
-                "iterator()LIterator;" (this: Obj) => Map::of(this.slot(0))?.iterator(t, this.slot(1).get::<i32>() as usize)?;
+                "iterator()LIterator;" (this: Obj) =>
+                    Map::of(this.slot(0))?.iterator(t, this.slot(1).get::<i32>() as usize)?;
             }
         }
     }
@@ -74,13 +79,23 @@ pub(super) fn declare(library: &mut Library) {
             "next()LObject;" (this: Obj) => {
                 let (map, next) = (Map::of(this.slot(0))?, this.slot(2).get::<i32>());
                 unchanged(t, map, this.slot(4).get())?;
-                let entry = map.1.borrow_mut().ordered()?.get(next as usize).copied().ok_or_else(|| t.bare("NoSuchElementException"))?;
+                let entry = map
+                    .1
+                    .borrow_mut()
+                    .ordered()?
+                    .get(next as usize)
+                    .copied()
+                    .ok_or_else(|| t.bare("NoSuchElementException"))?;
                 this.set(2, (if next as usize + 1 == map.1.borrow().size { -1 } else { next + 1 }).into());
                 this.set(3, entry.into());
-                match this.slot(1).get::<i32>() as usize { WHOLE => entry.into(), part => entry.slot(part) }
+                match this.slot(1).get::<i32>() as usize {
+                    WHOLE => entry.into(),
+                    part => entry.slot(part),
+                }
             };
             "remove()V" (this: Obj) => {
-                let (map, entry) = (Map::of(this.slot(0))?, this.slot(3).object().ok_or_else(|| t.bare("IllegalStateException"))?);
+                let (map, entry) =
+                    (Map::of(this.slot(0))?, this.slot(3).object().ok_or_else(|| t.bare("IllegalStateException"))?);
                 unchanged(t, map, this.slot(4).get())?;
                 map.1.borrow_mut().remove(entry);
                 this.set(2, (this.slot(2).get::<i32>() - 1).into());

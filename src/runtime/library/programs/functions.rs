@@ -160,7 +160,8 @@ pub(super) fn declare(library: &mut Library) {
                     b'D' => ("ToDoubleFunction.applyAsDouble", b"D"),
                     _ => (APPLY, b""),
                 };
-                let (one, another) = (t.send(selector, &[this.slot(0), one])?, t.send(selector, &[this.slot(0), another])?);
+                let (one, another) =
+                    (t.send(selector, &[this.slot(0), one])?, t.send(selector, &[this.slot(0), another])?);
                 if of.is_empty() { t.compare(this.slot(1), one, another)? } else { order(Any(one, of), another) as i32 }
             };
         }

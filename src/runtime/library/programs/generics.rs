@@ -30,7 +30,11 @@ pub(super) fn declare(library: &mut Library) {
         methods! { library.open(class), t, c;
             PUBLIC => {
                 "getGenericType()LType; getGenericReturnType()LType;" (this: Obj) => member_types(t, c, this)?.pop();
-                "getGenericParameterTypes()[LType;" (this: Obj) => { let mut all = member_types(t, c, this)?; all.pop(); Array(all) };
+                "getGenericParameterTypes()[LType;" (this: Obj) => {
+                    let mut all = member_types(t, c, this)?;
+                    all.pop();
+                    Array(all)
+                };
                 "getTypeParameters()[LTypeVariable;" (this: Obj) => Array(Generic::of(c, this)?.variables(t)?);
                 "toGenericString()LString;" (this: Obj) => generic_text(t, c, this)?;
             }

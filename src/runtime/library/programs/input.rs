@@ -17,7 +17,8 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "<init>()V close()V" () => ();
             "available()I" () => 0;
-            "read([B)I" (this: Value, array: Obj) => t.send(READ, &[this, array.into(), 0.into(), (array.slots.len() as i32).into()])?;
+            "read([B)I" (this: Value, array: Obj) =>
+                t.send(READ, &[this, array.into(), 0.into(), (array.slots.len() as i32).into()])?;
             "read([BII)I" (this: Value, array: Obj, offset: Option<i32>, count: Option<i32>) => {
                 let slots = &array.slots[t.span(offset, count, array.slots.len(), RANGE)?];
                 let mut read = 0;
@@ -31,11 +32,15 @@ pub(super) fn declare(library: &mut Library) {
                 let bytes = read_up_to(t, this, most.map_or(usize::MAX, |it| it.max(0) as usize))?;
                 byte_array(t, &bytes)?
             };
-            "readNBytes([BII)I" (this: Value, array: Obj, offset: Option<i32>, count: Option<i32>) => fill(t, this, array, offset, count)?.0;
+            "readNBytes([BII)I" (this: Value, array: Obj, offset: Option<i32>, count: Option<i32>) =>
+                fill(t, this, array, offset, count)?.0;
             "skip(J)J" (this: Value, count: i64) => read_up_to(t, this, count.max(0) as usize)?.len() as i64;
             "transferTo(LOutputStream;)J" (this: Value, to: Obj) => {
                 let bytes = read_up_to(t, this, usize::MAX)?;
-                t.send("OutputStream.write([BII", &[to.into(), byte_array(t, &bytes)?.into(), 0.into(), (bytes.len() as i32).into()])?;
+                t.send(
+                    "OutputStream.write([BII",
+                    &[to.into(), byte_array(t, &bytes)?.into(), 0.into(), (bytes.len() as i32).into()],
+                )?;
                 bytes.len() as i64
             };
         }
@@ -110,12 +115,16 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { library.add(0, "java/io/InputStreamReader < Reader"), t, c;
         PUBLIC => {
-            "<init>(LInputStream;{,LString;,LCharset;})V" (this: Obj, source: Obj, charset: Value) => { this.set(0, source.into()); this.set(1, charset) };
+            "<init>(LInputStream;{,LString;,LCharset;})V" (this: Obj, source: Obj, charset: Value) => {
+                this.set(0, source.into());
+                this.set(1, charset)
+            };
         }
     }
     methods! { library.add(0, "java/io/BufferedReader < Reader").slots("afterReturn"), t, c;
         PUBLIC => {
-            "<init>(LReader;{,I})V" (this: Obj, reader: Obj) => (0..2).for_each(|slot| this.set(slot, reader.slot(slot)));
+            "<init>(LReader;{,I})V" (this: Obj, reader: Obj) =>
+                (0..2).for_each(|slot| this.set(slot, reader.slot(slot)));
             "readLine()LString;" (this: Obj) => {
                 let charset = Charset::of(c, this.slot(1).object())?;
                 read_line(t, this)?.map(|line| charset.decode(&line))

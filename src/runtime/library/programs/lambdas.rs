@@ -23,11 +23,12 @@ pub(super) fn declare(library: &mut Library) {
     library.add(FINAL, "invoke/SerializedLambda : Serializable");
     methods! { library.add(FINAL, "invoke/LambdaMetafactory"), t, c;
         PUBLIC | STATIC => {
-            "metafactory(LMethodHandles$Lookup;LString;LMethodType;LMethodType;LMethodHandle;LMethodType;)LCallSite;" () =>
-                lambda(t, c, &c.arguments[3..])?;
+            "metafactory(LMethodHandles$Lookup;LString;LMethodType;LMethodType;LMethodHandle;LMethodType;)LCallSite;"
+            () => lambda(t, c, &c.arguments[3..])?;
         }
         PUBLIC | STATIC | VARARGS => {
-            "altMetafactory(LMethodHandles$Lookup;LString;LMethodType;[LObject;)LCallSite;" () => lambda(t, c, &components(c.object(3)?))?;
+            "altMetafactory(LMethodHandles$Lookup;LString;LMethodType;[LObject;)LCallSite;" () =>
+                lambda(t, c, &components(c.object(3)?))?;
         }
     }
 }

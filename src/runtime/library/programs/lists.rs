@@ -201,7 +201,8 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "addFirst(LObject;)V" (s: Seq, value: Value) => s.insert(t, 0, value)?;
             "addLast(LObject;)V" (s: Seq, value: Value) => s.push(t, value)?;
-            "{get,remove}{First,Last}()LObject;" (s: Seq) => s.end(t, c, c.method.name.starts_with(b"remove"))?.ok_or_else(|| t.bare(NO_ELEMENT))?;
+            "{get,remove}{First,Last}()LObject;" (s: Seq) =>
+                s.end(t, c, c.method.name.starts_with(b"remove"))?.ok_or_else(|| t.bare(NO_ELEMENT))?;
         }
     }
     let list =
@@ -213,17 +214,29 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { list.method(PUBLIC, "set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;", refuse), t, c;
         PUBLIC | STATIC => {
-            "of([LObject;)LList; copyOf(LCollection;)LList;" (values: Obj) => { let values = t.elements(values)?; of(t, &values)? };
+            "of([LObject;)LList; copyOf(LCollection;)LList;" (values: Obj) => {
+                let values = t.elements(values)?;
+                of(t, &values)?
+            };
         }
         PUBLIC => {
             "add(LObject;)Z" (s: Seq, value: Value) => s.push(t, value)?;
             "addAll(ILCollection;)Z" (s: Seq, at: i32, values: Obj) => s.insert_all(t, at, values)?;
             "{indexOf,lastIndexOf}(LObject;)I" (s: Seq, wanted: Any) => s.position(t, wanted, c.is("lastIndexOf"))?;
             "iterator()LIterator; listIterator({,I})LListIterator;" (s: Seq, start: i32) => {
-                t.range(start, start, if start == 0 { 0 } else { s.0.sequence().map_or(usize::MAX, |it| it.borrow().len()) }, RANGE)?;
+                t.range(
+                    start,
+                    start,
+                    if start == 0 { 0 } else { s.0.sequence().map_or(usize::MAX, |it| it.borrow().len()) },
+                    RANGE,
+                )?;
                 s.iterator(t, "ListItr", start)?
             };
-            "sort(LComparator;)V" (s: Seq, by: Value) => { let values = t.elements(s.0)?; let values = t.sorted(by, values)?; s.assign(t, values)? };
+            "sort(LComparator;)V" (s: Seq, by: Value) => {
+                let values = t.elements(s.0)?;
+                let values = t.sorted(by, values)?;
+                s.assign(t, values)?
+            };
             "replaceAll(LUnaryOperator;)V" (s: Seq, function: Value) => for (at, value) in (0..).zip(t.elements(s.0)?) {
                 let value = t.send("Function.apply", &[function, value])?;
                 s.set(t, at, value)?;
@@ -239,14 +252,22 @@ pub(super) fn declare(library: &mut Library) {
             "reversed()LList;" (s: Seq) => t.make("ReversedList", &[s.0.into()])?;
         }
     }
-    methods! { library.add(ABSTRACT, "java/util/AbstractList < AbstractCollection : List").field(PROTECTED, "modCount", "I"), t, c;
+    let class = library
+        .add(ABSTRACT, "java/util/AbstractList < AbstractCollection : List")
+        .field(PROTECTED, "modCount", "I");
+    methods! { class, t, c;
         PROTECTED => { "<init>()V" () => (); }
         PUBLIC => {
-            "hashCode()I" (this: Obj) => { let values = t.elements(this)?; t.hash_all(1, values.into_iter().map(reference))? };
+            "hashCode()I" (this: Obj) => {
+                let values = t.elements(this)?;
+                t.hash_all(1, values.into_iter().map(reference))?
+            };
             "equals(LObject;)Z" (this: Obj, other: Value) => t.is(other, "List") && {
                 let (ours, theirs) = (t.elements(this)?, t.elements(non_null(other)?)?);
                 let same = ours.len() == theirs.len();
-                ours.into_iter().zip(theirs).try_fold(same, |same, (a, b)| if same { t.equal(reference(a), b) } else { Ok(false) })?
+                ours.into_iter()
+                    .zip(theirs)
+                    .try_fold(same, |same, (a, b)| if same { t.equal(reference(a), b) } else { Ok(false) })?
             };
         }
     }
@@ -272,8 +293,14 @@ pub(super) fn declare(library: &mut Library) {
                 "add(ILObject;)V" (s: Seq, at: i32, value: Value) => s.insert(t, at, value)?;
                 "remove(I)LObject;" (s: Seq, at: i32) => s.remove(t, at)?;
                 "contains(LObject;)Z" (s: Seq, wanted: Any) => s.position(t, wanted, false)? >= 0;
-                "remove(LObject;)Z" (s: Seq, wanted: Any) => { let at = s.position(t, wanted, false)?; at >= 0 && s.remove(t, at).map(|_| true)? };
-                "addAll(LCollection;)Z" (s: Seq, values: Obj) => { let size = s.size(t)?; s.insert_all(t, size, values)? };
+                "remove(LObject;)Z" (s: Seq, wanted: Any) => {
+                    let at = s.position(t, wanted, false)?;
+                    at >= 0 && s.remove(t, at).map(|_| true)?
+                };
+                "addAll(LCollection;)Z" (s: Seq, values: Obj) => {
+                    let size = s.size(t)?;
+                    s.insert_all(t, size, values)?
+                };
                 "clear()V" (s: Seq) => { s.0.sequence()?.borrow_mut().clear(); s.touch() };
                 "iterator()LIterator;" (s: Seq) => s.iterator(t, "ListItr", 0)?;
                 "ensureCapacity(I)V trimToSize()V" () => ();
@@ -307,14 +334,20 @@ pub(super) fn declare(library: &mut Library) {
                 0 => return Err(t.bare("EmptyStackException")),
                 size => if c.is("pop") { s.remove(t, size - 1)? } else { s.get(t, size - 1)? },
             };
-            "search(LObject;)I" (s: Seq, wanted: Any) => match s.position(t, wanted, true)? { -1 => -1, at => s.size(t)? - at };
+            "search(LObject;)I" (s: Seq, wanted: Any) => match s.position(t, wanted, true)? {
+                -1 => -1,
+                at => s.size(t)? - at,
+            };
             "empty()Z" (s: Seq) => s.size(t)? == 0;
         }
     }
 }
 
 fn declare_queues(library: &mut Library) {
-    methods! { library.add(INTERFACE, "java/util/Queue : Collection").abstracts("offer(LObject;)Z {poll,peek}()LObject;"), t, c;
+    let class = library
+        .add(INTERFACE, "java/util/Queue : Collection")
+        .abstracts("offer(LObject;)Z {poll,peek}()LObject;");
+    methods! { class, t, c;
         PUBLIC => {
             "{remove,element}()LObject;" (this: Value) => {
                 let size = t.size(this)?;
@@ -329,7 +362,8 @@ fn declare_queues(library: &mut Library) {
             "offerFirst(LObject;)Z push(LObject;)V" (s: Seq, value: Value) => { s.insert(t, 0, value)?; true };
             "{poll,peek}{,First,Last}()LObject;" (s: Seq) => s.end(t, c, c.method.name.starts_with(b"poll"))?;
             "pop()LObject;" (s: Seq) => s.end(t, c, true)?.ok_or_else(|| t.bare(NO_ELEMENT))?;
-            "descendingIterator()LIterator;" (s: Seq) => Seq(t.make("ReversedList", &[s.0.into()])?).iterator(t, "ListItr", 0)?;
+            "descendingIterator()LIterator;" (s: Seq) =>
+                Seq(t.make("ReversedList", &[s.0.into()])?).iterator(t, "ListItr", 0)?;
         }
     }
 }

@@ -36,7 +36,10 @@ pub(super) fn declare(library: &mut Library) {
         PROTECTED => {
             "<init>()V" (this: Obj) => create(t, this, Some(t.linker.loader(LoaderId::APP)?))?;
             "<init>(LClassLoader;)V" (this: Obj, parent: Option<Own>) => create(t, this, parent)?;
-            "<init>(LString;LClassLoader;)V" (this: Obj, name: Value, parent: Option<Own>) => { this.set(0, name); create(t, this, parent)? };
+            "<init>(LString;LClassLoader;)V" (this: Obj, name: Value, parent: Option<Own>) => {
+                this.set(0, name);
+                create(t, this, parent)?
+            };
             "loadClass(LString;Z)LClass;" (this: Obj, name: Obj) => match this.loader()?.ordinal() {
                 Some(_) => t.synchronized(this, |t| delegate(t, this, name))?,
                 None => built_in(t, this.loader()?, name)?,
@@ -45,11 +48,15 @@ pub(super) fn declare(library: &mut Library) {
             "getClassLoadingLock(LString;)LObject;" (this: Obj) => this;
         }
         PROTECTED | FINAL => {
-            "findLoadedClass(LString;)LClass;" (loader: Own, name: Option<Text>) => name.and_then(|it| loaded(loader, &it));
-            "findSystemClass(LString;)LClass;" (_: Obj, name: Obj) => built_in(t, t.linker.loader(LoaderId::APP)?, name)?;
+            "findLoadedClass(LString;)LClass;" (loader: Own, name: Option<Text>) =>
+                name.and_then(|it| loaded(loader, &it));
+            "findSystemClass(LString;)LClass;" (_: Obj, name: Obj) =>
+                built_in(t, t.linker.loader(LoaderId::APP)?, name)?;
             "resolveClass(LClass;)V" (_: Obj, _: Obj) => ();
-            "defineClass([BII)LClass;" (loader: Own, bytes: Obj, offset: i32, count: i32) => define(t, loader, None, bytes, offset, count)?;
-            "defineClass(LString;[BII{,Ljava/security/ProtectionDomain;})LClass;" (loader: Own, name: Option<Text>, bytes: Obj, offset: i32, count: i32) =>
+            "defineClass([BII)LClass;" (loader: Own, bytes: Obj, offset: i32, count: i32) =>
+                define(t, loader, None, bytes, offset, count)?;
+            "defineClass(LString;[BII{,Ljava/security/ProtectionDomain;})LClass;"
+            (loader: Own, name: Option<Text>, bytes: Obj, offset: i32, count: i32) =>
                 define(t, loader, name, bytes, offset, count)?;
         }
         PROTECTED | STATIC => { "registerAsParallelCapable()Z" () => true; }
@@ -60,12 +67,14 @@ pub(super) fn declare(library: &mut Library) {
                 _ => this.slot(0).copied(),
             };
             "getResourceAsStream(LString;)LInputStream;" (loader: Own, name: Text) => resource(t, c, loader, &name)?;
-            "getResource(LString;)LURL;" (loader: Own, name: Text) => resource(t, c, loader, &name)?.map(|it| t.make("URL", &[it.slot(0)])).transpose()?;
+            "getResource(LString;)LURL;" (loader: Own, name: Text) =>
+                resource(t, c, loader, &name)?.map(|it| t.make("URL", &[it.slot(0)])).transpose()?;
         }
         PUBLIC | STATIC => {
             "getSystemClassLoader()LClassLoader;" () => loader_object(t, t.linker.loader(LoaderId::APP)?)?;
             "getPlatformClassLoader()LClassLoader;" () => loader_object(t, t.linker.loader(LoaderId::PLATFORM)?)?;
-            "getSystemResourceAsStream(LString;)LInputStream;" (name: Text) => resource(t, c, t.linker.loader(LoaderId::APP)?, &name)?;
+            "getSystemResourceAsStream(LString;)LInputStream;" (name: Text) =>
+                resource(t, c, t.linker.loader(LoaderId::APP)?, &name)?;
         }
     }
     let url = library.add(FINAL, "java/net/URL : Serializable").slots("bytes");
@@ -83,8 +92,12 @@ pub(super) fn declare(library: &mut Library) {
                     (None, b"") => name,
                     (None, package) => Text::concat(&[package, b"/", &name]),
                 };
-                let loader = loader_object(t, if class.loader == t.linker.bootstrap { t.linker.loader(LoaderId::APP)? } else { class.loader })?;
-                let selector = if c.is("getResource") { "ClassLoader.getResource" } else { "ClassLoader.getResourceAsStream" };
+                let loader = loader_object(
+                    t,
+                    if class.loader == t.linker.bootstrap { t.linker.loader(LoaderId::APP)? } else { class.loader },
+                )?;
+                let selector =
+                    if c.is("getResource") { "ClassLoader.getResource" } else { "ClassLoader.getResourceAsStream" };
                 t.send(selector, &[loader, name.returned(t, c)?])?
             };
         }
@@ -201,7 +214,8 @@ fn message<'w>(t: &Thread<'_, 'w>, loader: Own<'w>, fault: &Fault, bytes: &[u8])
                 String::new()
             };
             format!(
-                "loader {own} attempted duplicate class definition for {class}. ({class} is in unnamed module of loader {own}{parent})"
+                "loader {own} attempted duplicate class definition for {class}. \
+                 ({class} is in unnamed module of loader {own}{parent})"
             )
         }
         _ => return None,

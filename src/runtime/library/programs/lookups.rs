@@ -14,21 +14,33 @@ use crate::runtime::link::{Handle, Resolved};
 pub(super) fn declare(library: &mut Library) {
     methods! { library.open("MethodHandles$Lookup").bodiless(PUBLIC, &["toString()LString;"]), t, c;
         PUBLIC => {
-            "findStatic(LClass;LString;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, name: Text, of: Type) => find(t, from, Op::Invokestatic, class, &name, of)?;
-            "findVirtual(LClass;LString;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, name: Text, of: Type) => find(t, from, virtual_call(class), class, &name, of)?;
-            "findSpecial(LClass;LString;LMethodType;LClass;)LMethodHandle;" (from: &Class, class: &Class, name: Text, of: Type, special: &Class) => match special == from {
+            "findStatic(LClass;LString;LMethodType;)LMethodHandle;"
+            (from: &Class, class: &Class, name: Text, of: Type) => find(t, from, Op::Invokestatic, class, &name, of)?;
+            "findVirtual(LClass;LString;LMethodType;)LMethodHandle;"
+            (from: &Class, class: &Class, name: Text, of: Type) =>
+                find(t, from, virtual_call(class), class, &name, of)?;
+            "findSpecial(LClass;LString;LMethodType;LClass;)LMethodHandle;"
+            (from: &Class, class: &Class, name: Text, of: Type, special: &Class) => match special == from {
                 true => find(t, from, Op::Invokespecial, class, &name, of)?,
                 false if special.is_interface() => return Err(c.unsupported("for another caller")),
                 false => return Err(t.unworded("IllegalAccessException")),
             };
-            "findConstructor(LClass;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, of: Type) => find(t, from, Op::New, class, b"<init>", of)?;
-            "find{,Static}{Getter,Setter}(LClass;LString;LClass;)LMethodHandle;" (from: &Class, class: &Class, name: Text, result: &Class) =>
-                find(t, from, field_access(c, c.method.name.starts_with(b"findStatic")), class, &name, Type { parameters: Vec::new(), result })?;
+            "findConstructor(LClass;LMethodType;)LMethodHandle;" (from: &Class, class: &Class, of: Type) =>
+                find(t, from, Op::New, class, b"<init>", of)?;
+            "find{,Static}{Getter,Setter}(LClass;LString;LClass;)LMethodHandle;"
+            (from: &Class, class: &Class, name: Text, result: &Class) => {
+                let behavior = field_access(c, c.method.name.starts_with(b"findStatic"));
+                find(t, from, behavior, class, &name, Type { parameters: Vec::new(), result })?
+            };
             "bind(LObject;LString;LMethodType;)LMethodHandle;" (from: &Class, receiver: Obj, name: Text, of: Type) => {
                 let target = find(t, from, Op::Invokevirtual, receiver.class, &name, of)?;
-                Handle { variable_arity: target.variable_arity, ..insert(t, c, non_null(target.returned(t, c)?)?, 0, &[receiver.into()])? }
+                Handle {
+                    variable_arity: target.variable_arity,
+                    ..insert(t, c, non_null(target.returned(t, c)?)?, 0, &[receiver.into()])?
+                }
             };
-            "unreflect(LMethod;)LMethodHandle; unreflectConstructor(LConstructor;)LMethodHandle; unreflect{Getter,Setter}(LField;)LMethodHandle;" (from: &Class, reflected: Obj) => {
+            "unreflect(LMethod;)LMethodHandle; unreflectConstructor(LConstructor;)LMethodHandle; \
+             unreflect{Getter,Setter}(LField;)LMethodHandle;" (from: &Class, reflected: Obj) => {
                 let member = *reflected.member()?;
                 let behavior = match member {
                     _ if member.is_field() => field_access(c, member.is(STATIC)),
@@ -39,16 +51,22 @@ pub(super) fn declare(library: &mut Library) {
                 let from = if reflected.slot(ACCESSIBLE).get() { member.class } else { from };
                 find(t, from, behavior, member.class, member.name, types(t, member)?)?
             };
-            "findClass(LString;)LClass;" (from: &Class, name: Text) => t.linker.find(from.loader, &crate::runtime::library::reflect::internal_name(t, &name)?)?;
+            "findClass(LString;)LClass;" (from: &Class, name: Text) =>
+                t.linker.find(from.loader, &crate::runtime::library::reflect::internal_name(t, &name)?)?;
             "defineClass([B)LClass;" (from: &Class, bytes: Obj) => {
                 let file = ClassFile::read(super::charsets::bytes_of(bytes));
-                if file.is_ok_and(|it| it.name().is_some_and(|it| descriptor::package(it) != descriptor::package(&from.name))) {
+                if file.is_ok_and(|it| {
+                    it.name().is_some_and(|it| descriptor::package(it) != descriptor::package(&from.name))
+                }) {
                     return Err(t.unworded(ILLEGAL));
                 }
                 let class = define(t, from.loader, None, bytes, 0, bytes.slots.len() as i32)?;
                 t.linker.link(class).map(|()| class)?
             };
-            "ensureInitialized(LClass;)LClass;" (_: Obj, class: &Class) => { t.initialize(class, Rule::INIT_ON_REFLECTION)?; class };
+            "ensureInitialized(LClass;)LClass;" (_: Obj, class: &Class) => {
+                t.initialize(class, Rule::INIT_ON_REFLECTION)?;
+                class
+            };
         }
     }
 }

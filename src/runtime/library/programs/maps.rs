@@ -235,40 +235,61 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { map, t, c;
         PUBLIC | STATIC => {
-            "entry(LObject;LObject;)LMap$Entry;" (key: Obj, value: Obj) => t.make("FrozenEntry", &[key.into(), value.into(), 0.into()])?;
-            "ofEntries([LMap$Entry;)LMap;" (entries: Vec<Value>) => frozen(t, &pairs(entries.into_iter().filter_map(Value::object)))?;
+            "entry(LObject;LObject;)LMap$Entry;" (key: Obj, value: Obj) =>
+                t.make("FrozenEntry", &[key.into(), value.into(), 0.into()])?;
+            "ofEntries([LMap$Entry;)LMap;" (entries: Vec<Value>) =>
+                frozen(t, &pairs(entries.into_iter().filter_map(Value::object)))?;
             "copyOf(LMap;)LMap;" (m: Map) => frozen(t, &pairs(m.entries()?))?;
         }
         PUBLIC => {
             "size()I" (m: Map) => m.1.borrow().size;
             "isEmpty()Z" (m: Map) => m.1.borrow().size == 0;
-            "get(LObject;)LObject; getOrDefault(LObject;LObject;)LObject;" (m: Map, key: Value, other: Value) => m.get(t, key)?.unwrap_or(other);
+            "get(LObject;)LObject; getOrDefault(LObject;LObject;)LObject;" (m: Map, key: Value, other: Value) =>
+                m.get(t, key)?.unwrap_or(other);
             "containsKey(LObject;)Z" (m: Map, key: Value) => t.locate(m.1, key)?.entry.is_some();
-            "containsValue(LObject;)Z" (m: Map, value: Value) => { let values = t.send("Map.values", &[m.0.into()])?; t.send("Collection.contains", &[values, value])? };
+            "containsValue(LObject;)Z" (m: Map, value: Value) => {
+                let values = t.send("Map.values", &[m.0.into()])?;
+                t.send("Collection.contains", &[values, value])?
+            };
             "put({LObject;,LEnum;}LObject;)LObject;" (m: Map, key: Value, value: Value) => m.put(t, key, value)?;
             "putAll(LMap;)V" (m: Map, other: Map) => m.put_all(t, other)?;
-            "putIfAbsent(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) => match m.get(t, key)?.and_then(Value::object) {
-                None => m.put(t, key, value)?,
-                old => old.map(Value::from),
-            };
-            "replace(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) => m.get(t, key)?.map(|_| m.put(t, key, value)).transpose()?;
+            "putIfAbsent(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) =>
+                match m.get(t, key)?.and_then(Value::object) {
+                    None => m.put(t, key, value)?,
+                    old => old.map(Value::from),
+                };
+            "replace(LObject;LObject;)LObject;" (m: Map, key: Value, value: Value) =>
+                m.get(t, key)?.map(|_| m.put(t, key, value)).transpose()?;
             "remove(LObject;)LObject;" (m: Map, key: Value) => m.remove(t, key)?;
-            "remove(LObject;LObject;)Z" (m: Map, key: Value, value: Any) => m.holds(t, key, value)? && m.remove(t, key)?.is_some();
-            "replace(LObject;LObject;LObject;)Z" (m: Map, key: Value, old: Any, new: Value) => m.holds(t, key, old)? && m.put(t, key, new)?.is_some();
+            "remove(LObject;LObject;)Z" (m: Map, key: Value, value: Any) =>
+                m.holds(t, key, value)? && m.remove(t, key)?.is_some();
+            "replace(LObject;LObject;LObject;)Z" (m: Map, key: Value, old: Any, new: Value) =>
+                m.holds(t, key, old)? && m.put(t, key, new)?.is_some();
             "clear()V" (m: Map) => m.1.borrow_mut().clear();
             "computeIfAbsent(LObject;LFunction;)LObject;" (m: Map, key: Value, function: Value) =>
-                m.compute(t, key, |t, old| old.map_or_else(|| t.send("Function.apply", &[function, key]), |it| Ok(it.into())))?;
-            "compute{,IfPresent}(LObject;LBiFunction;)LObject;" (m: Map, key: Value, function: Value) => m.compute(t, key, |t, old| match old {
-                None if c.is("computeIfPresent") => Ok(Value::NULL),
-                _ => t.send("BiFunction.apply", &[function, key, old.into()]),
-            })?;
+                m.compute(t, key, |t, old| {
+                    old.map_or_else(|| t.send("Function.apply", &[function, key]), |it| Ok(it.into()))
+                })?;
+            "compute{,IfPresent}(LObject;LBiFunction;)LObject;" (m: Map, key: Value, function: Value) =>
+                m.compute(t, key, |t, old| match old {
+                    None if c.is("computeIfPresent") => Ok(Value::NULL),
+                    _ => t.send("BiFunction.apply", &[function, key, old.into()]),
+                })?;
             "merge(LObject;LObject;LBiFunction;)LObject;" (m: Map, key: Value, value: Obj, function: Value) =>
-                m.compute(t, key, |t, old| old.map_or(Ok(value.into()), |old| t.send("BiFunction.apply", &[function, old.into(), value.into()])))?;
+                m.compute(t, key, |t, old| {
+                    old.map_or(Ok(value.into()), |old| {
+                        t.send("BiFunction.apply", &[function, old.into(), value.into()])
+                    })
+                })?;
             "forEach(LBiConsumer;)V replaceAll(LBiFunction;)V" (m: Map, function: Value) => {
                 let changes = m.1.borrow().changes;
                 for entry in m.entries()? {
                     let arguments = [function, entry.slot(KEY), entry.slot(VALUE)];
-                    if c.is("forEach") { t.send("BiConsumer.accept", &arguments)?; } else { entry.set(VALUE, t.send("BiFunction.apply", &arguments)?) }
+                    if c.is("forEach") {
+                        t.send("BiConsumer.accept", &arguments)?;
+                    } else {
+                        entry.set(VALUE, t.send("BiFunction.apply", &arguments)?)
+                    }
                 }
                 unchanged(t, m, changes)?
             };
@@ -282,23 +303,32 @@ pub(super) fn declare(library: &mut Library) {
             "toString()LString;" (m: Map) => {
                 let (own, mut parts) = (t.string("(this Map)")?, Vec::new());
                 for entry in m.entries()? {
-                    let pair = [KEY, VALUE].map(|slot| reference(if entry.slot(slot).object() == Some(m.0) { own } else { entry.slot(slot) }));
+                    let pair = [KEY, VALUE].map(|slot| {
+                        reference(if entry.slot(slot).object() == Some(m.0) { own } else { entry.slot(slot) })
+                    });
                     parts.push(t.joined(["", "=", ""], pair)?);
                 }
                 [utf16("{"), parts.join(&utf16(", ")[..]), utf16("}")].concat()
             };
-            "hashCode()I" (this: Value) => { let entries = t.send("Map.entrySet", &[this])?; t.hash(reference(entries))? };
+            "hashCode()I" (this: Value) => {
+                let entries = t.send("Map.entrySet", &[this])?;
+                t.hash(reference(entries))?
+            };
             "equals(LObject;)Z" (this: Value, other: Value) => t.is(other, "Map") && {
                 let (ours, theirs) = (t.send("Map.entrySet", &[this])?, t.send("Map.entrySet", &[other])?);
                 t.equal(reference(ours), theirs)?
             };
         }
     }
-    let mutators = "{put,putIfAbsent,replace}(LObject;LObject;)LObject; remove(LObject;)LObject; putAll(LMap;)V clear()V \
-        remove(LObject;LObject;)Z replace(LObject;LObject;LObject;)Z \
+    let mutators = "{put,putIfAbsent,replace}(LObject;LObject;)LObject; remove(LObject;)LObject; \
+                    putAll(LMap;)V clear()V remove(LObject;LObject;)Z replace(LObject;LObject;LObject;)Z \
         computeIfAbsent(LObject;LFunction;)LObject; compute{,IfPresent}(LObject;LBiFunction;)LObject; \
         merge(LObject;LObject;LBiFunction;)LObject; replaceAll(LBiFunction;)V";
-    methods! { library.add(INTERNAL, "UnmodifiableMap < AbstractMap").slots("backing").method(PUBLIC, mutators, refuse), t, c;
+    let class = library
+        .add(INTERNAL, "UnmodifiableMap < AbstractMap")
+        .slots("backing")
+        .method(PUBLIC, mutators, refuse);
+    methods! { class, t, c;
         PUBLIC => {
             "keySet()LSet; entrySet()LSet; values()LCollection;" (this: Obj) => {
                 let (selector, class) = match c.method.name {
@@ -336,10 +366,17 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.open("EnumSet"), t, c;
         PUBLIC | STATIC => {
             "noneOf(LClass;)LEnumSet;" (class: &Class) => { enum_constants(t, class)?; enum_set(t, Vec::new())? };
-            "allOf(LClass;)LEnumSet;" (class: &Class) => { let all = enum_constants(t, class)?; enum_set(t, components(non_null(all.into())?))? };
-            "of(LEnum;{,LEnum;,LEnum;LEnum;,LEnum;LEnum;LEnum;,LEnum;LEnum;LEnum;LEnum;})LEnumSet;" () => enum_set(t, c.arguments.into())?;
+            "allOf(LClass;)LEnumSet;" (class: &Class) => {
+                let all = enum_constants(t, class)?;
+                enum_set(t, components(non_null(all.into())?))?
+            };
+            "of(LEnum;{,LEnum;,LEnum;LEnum;,LEnum;LEnum;LEnum;,LEnum;LEnum;LEnum;LEnum;})LEnumSet;" () =>
+                enum_set(t, c.arguments.into())?;
             "of(LEnum;[LEnum;)LEnumSet;" (first: Value, rest: Vec<Value>) => enum_set(t, [vec![first], rest].concat())?;
-            "copyOf({LCollection;,LEnumSet;})LEnumSet;" (values: Obj) => { let values = t.elements(values)?; enum_set(t, values)? };
+            "copyOf({LCollection;,LEnumSet;})LEnumSet;" (values: Obj) => {
+                let values = t.elements(values)?;
+                enum_set(t, values)?
+            };
             "complementOf(LEnumSet;)LEnumSet;" (other: Obj) => {
                 let class = t.elements(other)?.first().and_then(|it| super::objects::enum_class(it.object()?));
                 let all = enum_constants(t, class.ok_or_else(|| c.unsupported("for an empty set"))?)?;
@@ -347,8 +384,11 @@ pub(super) fn declare(library: &mut Library) {
                 t.send("Collection.removeAll", &[set.into(), other.into()]).map(|_| set)?
             };
             "range(LEnum;LEnum;)LEnumSet;" (from: Obj, to: Obj) => {
-                let all = components(non_null(super::objects::enum_class(from).map_or(Ok(None), |it| enum_constants(t, it))?.into())?);
-                let range = t.range(from.slot(ORDINAL).get(), to.slot(ORDINAL).get(), all.len().saturating_sub(1), ILLEGAL)?;
+                let all = components(non_null(
+                    super::objects::enum_class(from).map_or(Ok(None), |it| enum_constants(t, it))?.into(),
+                )?);
+                let range =
+                    t.range(from.slot(ORDINAL).get(), to.slot(ORDINAL).get(), all.len().saturating_sub(1), ILLEGAL)?;
                 enum_set(t, all.into_iter().take(range.end + 1).skip(range.start).collect())?
             };
         }
@@ -365,16 +405,19 @@ fn declare_sorted(library: &mut Library) {
     library.add(INTERFACE, "java/util/NavigableSet : SortedSet");
     methods! { library.add(INTERFACE, "java/util/SortedMap : Map"), t, c;
         PUBLIC => {
-            "{first,last}Key()LObject;" (m: Map) => m.nearest(t, c)?.ok_or_else(|| t.bare("NoSuchElementException"))?.slot(KEY);
+            "{first,last}Key()LObject;" (m: Map) =>
+                m.nearest(t, c)?.ok_or_else(|| t.bare("NoSuchElementException"))?.slot(KEY);
             "{floor,ceiling,lower,higher}Key(LObject;)LObject;" (m: Map) => m.nearest(t, c)?.map(|it| it.slot(KEY));
-            "{first,last,pollFirst,pollLast}Entry()LMap$Entry; {floor,ceiling,lower,higher}Entry(LObject;)LMap$Entry;" (m: Map) =>
-                m.nearest(t, c)?.map(|it| t.make("FrozenEntry", &components(it))).transpose()?;
+            "{first,last,pollFirst,pollLast}Entry()LMap$Entry; {floor,ceiling,lower,higher}Entry(LObject;)LMap$Entry;"
+            (m: Map) => m.nearest(t, c)?.map(|it| t.make("FrozenEntry", &components(it))).transpose()?;
         }
     }
     methods! { library.add(INTERFACE, "java/util/SortedSet : Set"), t, c;
         PUBLIC => {
-            "{first,last,getFirst,getLast}()LObject;" (m: Map) => m.nearest(t, c)?.ok_or_else(|| t.bare("NoSuchElementException"))?.slot(KEY);
-            "poll{First,Last}()LObject; {floor,ceiling,lower,higher}(LObject;)LObject;" (m: Map) => m.nearest(t, c)?.map(|it| it.slot(KEY));
+            "{first,last,getFirst,getLast}()LObject;" (m: Map) =>
+                m.nearest(t, c)?.ok_or_else(|| t.bare("NoSuchElementException"))?.slot(KEY);
+            "poll{First,Last}()LObject; {floor,ceiling,lower,higher}(LObject;)LObject;" (m: Map) =>
+                m.nearest(t, c)?.map(|it| it.slot(KEY));
         }
     }
 }

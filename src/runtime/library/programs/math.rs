@@ -12,7 +12,11 @@ pub(super) fn declare(library: &mut Library) {
             "abs({F,D})%" (x: Any) => real(c, x.real().abs());
             "signum({F,D})%" (x: Any) => real(c, if x.real() == 0.0 { x.real() } else { x.real().signum() });
             "copySign({F,D}%)%" (x: Any, sign: Any) => real(c, x.real().copysign(sign.real()));
-            "ulp(D)D" (x: f64) => if x.abs() == f64::MAX { x.abs() - x.abs().next_down() } else { x.abs().next_up() - x.abs() };
+            "ulp(D)D" (x: f64) => if x.abs() == f64::MAX {
+                x.abs() - x.abs().next_down()
+            } else {
+                x.abs().next_up() - x.abs()
+            };
             "nextUp(D)D" (x: f64) => x.next_up();
             "nextDown(D)D" (x: f64) => x.next_down();
             "fma(DDD)D" (x: f64, y: f64, z: f64) => x.mul_add(y, z);
@@ -45,15 +49,21 @@ pub(super) fn declare(library: &mut Library) {
             "random()D" () => t.machine.process()?.random.borrow_mut().f64();
             "addExact({I,J}%)%" (x: Any, y: Any) => exact(t, c, x.whole().checked_add(y.whole()))?;
             "subtractExact({I,J}%)%" (x: Any, y: Any) => exact(t, c, x.whole().checked_sub(y.whole()))?;
-            "multiplyExact({I,J}%)% multiplyExact(JI)J" (x: Any, y: Any) => exact(t, c, x.whole().checked_mul(y.whole()))?;
+            "multiplyExact({I,J}%)% multiplyExact(JI)J" (x: Any, y: Any) =>
+                exact(t, c, x.whole().checked_mul(y.whole()))?;
             "incrementExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_add(1))?;
             "decrementExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_sub(1))?;
             "negateExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_neg())?;
             "toIntExact(J)I" (x: i64) => exact(t, c, Some(x))?;
             "floorDiv({I,J}%)% floorDiv(JI)J" (x: Any, y: Any) => whole(c, floor_divide(t, x.whole(), y.whole())?.0);
             "floorMod({I,J}%)% floorMod(JI)I" (x: Any, y: Any) => whole(c, floor_divide(t, x.whole(), y.whole())?.1);
-            "clamp(DDD)D" (x: f64, low: f64, high: f64) => if low < high { x.clamp(low, high) } else { return Err(c.unsupported("for an empty range")) };
-            "absExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_abs()).map_err(|_| t.unworded("ArithmeticException"))?;
+            "clamp(DDD)D" (x: f64, low: f64, high: f64) => if low < high {
+                x.clamp(low, high)
+            } else {
+                return Err(c.unsupported("for an empty range"));
+            };
+            "absExact({I,J})%" (x: Any) =>
+                exact(t, c, x.whole().checked_abs()).map_err(|_| t.unworded("ArithmeticException"))?;
             "ceilDiv({I,J}%)%" (x: Any, y: Any) => {
                 let (quotient, rest) = floor_divide(t, x.whole(), y.whole())?;
                 whole(c, quotient + i64::from(rest != 0))

@@ -48,8 +48,11 @@ pub(super) fn declare(library: &mut Library) {
             "getModifiers()I" (member: Member) => { own(c, member.class)?; member.flags };
             "isSynthetic()Z" (member: Member) => member.is(SYNTHETIC);
             "toString()LString;" (member: Member) => member_text(declared(c, member)?);
-            "equals(LObject;)Z" (member: Member, other: Option<Obj>) => other.filter(|it| it.class == c.reference(0).map_or(it.class, |it| it.class))
-                .and_then(|it| it.member().ok()).is_some_and(|it| it.class == member.class && it.index == member.index);
+            "equals(LObject;)Z" (member: Member, other: Option<Obj>) =>
+                other
+                    .filter(|it| it.class == c.reference(0).map_or(it.class, |it| it.class))
+                    .and_then(|it| it.member().ok())
+                    .is_some_and(|it| it.class == member.class && it.index == member.index);
             "hashCode()I" (member: Member) => {
                 let hash = |text: Text| string_hash(text.units());
                 hash(dotted(&member.class.name)) ^ if member.is_constructor() { 0 } else { hash(member.name.into()) }
@@ -61,13 +64,16 @@ pub(super) fn declare(library: &mut Library) {
             "getType()LClass;" (field: Member) => types(t, field)?.result;
             "isEnumConstant()Z" (field: Member) => field.is(ENUM);
             "get(LObject;)LObject; getBoolean(LObject;)Z getByte(LObject;)B getChar(LObject;)C getShort(LObject;)S \
-             getInt(LObject;)I getLong(LObject;)J getFloat(LObject;)F getDouble(LObject;)D" (this: Obj, object: Value) => {
+             getInt(LObject;)I getLong(LObject;)J getFloat(LObject;)F getDouble(LObject;)D"
+            (this: Obj, object: Value) => {
                 let (field, operands) = prepare(t, this, object)?;
-                let value = t.access_field(if field.is(STATIC) { Op::Getstatic } else { Op::Getfield }, field, &operands)?;
+                let value =
+                    t.access_field(if field.is(STATIC) { Op::Getstatic } else { Op::Getfield }, field, &operands)?;
                 t.passed(value, types(t, field)?.result, types(t, c.method)?.result)?
             };
-            "set(LObject;LObject;)V setBoolean(LObject;Z)V setByte(LObject;B)V setChar(LObject;C)V setShort(LObject;S)V \
-             setInt(LObject;I)V setLong(LObject;J)V setFloat(LObject;F)V setDouble(LObject;D)V" (this: Obj, object: Value, value: Any) => assign(t, c, this, object, value)?;
+            "set(LObject;LObject;)V setBoolean(LObject;Z)V setByte(LObject;B)V setChar(LObject;C)V \
+             setShort(LObject;S)V setInt(LObject;I)V setLong(LObject;J)V setFloat(LObject;F)V setDouble(LObject;D)V"
+            (this: Obj, object: Value, value: Any) => assign(t, c, this, object, value)?;
         }
     }
     methods! { library.add(ABSTRACT, "reflect/Executable < AccessibleObject : Member"), t, c;
@@ -75,13 +81,19 @@ pub(super) fn declare(library: &mut Library) {
             "getParameterTypes()[LClass;" (method: Member) => Array(types(t, method)?.parameters);
             "getParameterCount()I" (method: Member) => descriptor::parameters(method.descriptor).count();
             "getExceptionTypes()[LClass;" (method: Member) =>
-                Array(thrown(method).iter().map(|it| t.linker.load(method.class.loader, it)).collect::<Result<Vec<_>, _>>()?);
+                Array(
+                    thrown(method)
+                        .iter()
+                        .map(|it| t.linker.load(method.class.loader, it))
+                        .collect::<Result<Vec<_>, _>>()?,
+                );
             "isVarArgs()Z" (method: Member) => method.is(VARARGS);
         }
     }
     methods! { library.add(FINAL, "reflect/Method < Executable"), t, c;
         PUBLIC => {
-            "getReturnType()LClass;" (method: Member) => t.linker.load_type(method.class.loader, descriptor::parameters(method.descriptor).result())?;
+            "getReturnType()LClass;" (method: Member) =>
+                t.linker.load_type(method.class.loader, descriptor::parameters(method.descriptor).result())?;
             "isBridge()Z" (method: Member) => method.is(BRIDGE);
             "isDefault()Z" (method: Member) => is_default(method);
         }
@@ -115,8 +127,13 @@ pub(super) fn declare(library: &mut Library) {
             "getType()LClass;" (field: Member) => types(t, field)?.result;
             "getDeclaringRecord()LClass;" (field: Member) => field.class;
             "getAccessor()LMethod;" (field: Member) =>
-                field.class.method(field.name, &[b"()", field.descriptor].concat()).map(|it| reflect(t, it)).transpose()?;
-            "toString()LString;" (field: Member) => format!("{} {}", type_name(field.descriptor), member_name(field).to_string_lossy());
+                field
+                    .class
+                    .method(field.name, &[b"()", field.descriptor].concat())
+                    .map(|it| reflect(t, it))
+                    .transpose()?;
+            "toString()LString;" (field: Member) =>
+                format!("{} {}", type_name(field.descriptor), member_name(field).to_string_lossy());
         }
     }
 }
@@ -217,7 +234,10 @@ fn find<'w>(
     {
         return reflect(t, member);
     }
-    let omits = |it: &Class<'w>| matches!(it.kind, Kind::Core(core) if !core.is_complete() && (it == class || core.may_omit(wanted)));
+    let omits = |it: &Class<'w>| match it.kind {
+        Kind::Core(core) => !core.is_complete() && (it == class || core.may_omit(wanted)),
+        _ => false,
+    };
     let wanted = Text::from(wanted);
     if class.supertypes().take(if is_inherited(c) { usize::MAX } else { 1 }).any(omits) {
         return Err(c.unsupported(format_args!("for {}.{wanted}", class.name)));

@@ -26,11 +26,15 @@ pub(super) fn declare(library: &mut Library) {
             "methodType(LClass;{,LClass;,[LClass;,LClass;[LClass;,LList;,LMethodType;})LMethodType;" (result: &Class) =>
                 Type { parameters: listed(t, &c.arguments[1..])?, result };
             "fromMethodDescriptorString(LString;LClassLoader;)LMethodType;" (text: Text, loader: Option<Obj>) => {
-                let loader = loader.map_or_else(|| t.linker.loader(crate::case::LoaderId::APP), |it| it.loader().copied())?;
-                let class = |of: &[u8]| match of {
-                    [letter] if b"ZBCSIJFDV".contains(letter) => Some(t.linker.primitive(*letter)),
-                    [b'L', name @ .., b';'] | name => t.linker.find(loader, name).ok(),
-                }.ok_or_else(|| c.unsupported(format_args!("for {text}")));
+                let loader =
+                    loader.map_or_else(|| t.linker.loader(crate::case::LoaderId::APP), |it| it.loader().copied())?;
+                let class = |of: &[u8]| {
+                    match of {
+                        [letter] if b"ZBCSIJFDV".contains(letter) => Some(t.linker.primitive(*letter)),
+                        [b'L', name @ .., b';'] | name => t.linker.find(loader, name).ok(),
+                    }
+                    .ok_or_else(|| c.unsupported(format_args!("for {text}")))
+                };
                 let of = Type::of(&text, class)?;
                 fits(t, method_descriptor(&of) == text).map(|()| of)?
             };
@@ -51,10 +55,16 @@ pub(super) fn declare(library: &mut Library) {
                 Type { result: erased.pop().unwrap_or(object), parameters: erased }
             };
             "changeReturnType(LClass;)LMethodType;" (of: Type, result: &Class) => Type { result, ..of };
-            "changeParameterType(ILClass;)LMethodType;" (of: Type, at: i32, new: &Class) => spliced(t, &of, at, 1, vec![new])?;
-            "appendParameterTypes({[LClass;,LList;})LMethodType;" (of: Type, new: Value) => Type { parameters: [of.parameters, listed(t, &[new])?].concat(), ..of };
-            "insertParameterTypes(I{[LClass;,LList;})LMethodType;" (of: Type, at: i32, new: Value) => { let new = listed(t, &[new])?; spliced(t, &of, at, 0, new)? };
-            "dropParameterTypes(II)LMethodType;" (of: Type, from: i32, to: i32) => spliced(t, &of, from, to.wrapping_sub(from), Vec::new())?;
+            "changeParameterType(ILClass;)LMethodType;" (of: Type, at: i32, new: &Class) =>
+                spliced(t, &of, at, 1, vec![new])?;
+            "appendParameterTypes({[LClass;,LList;})LMethodType;" (of: Type, new: Value) =>
+                Type { parameters: [of.parameters, listed(t, &[new])?].concat(), ..of };
+            "insertParameterTypes(I{[LClass;,LList;})LMethodType;" (of: Type, at: i32, new: Value) => {
+                let new = listed(t, &[new])?;
+                spliced(t, &of, at, 0, new)?
+            };
+            "dropParameterTypes(II)LMethodType;" (of: Type, from: i32, to: i32) =>
+                spliced(t, &of, from, to.wrapping_sub(from), Vec::new())?;
         }
     }
 }

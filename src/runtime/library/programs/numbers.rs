@@ -95,7 +95,8 @@ pub(super) fn declare(library: &mut Library) {
                 let operation = if c.is("divideUnsigned") { u32::checked_div } else { u32::checked_rem };
                 operation(x as u32, y as u32).ok_or_else(|| t.error("ArithmeticException", "/ by zero"))?
             };
-            "parseUnsignedInt(LString;)I" (text: String) => text.parse::<u32>().map_err(|_| t.unworded("NumberFormatException"))?;
+            "parseUnsignedInt(LString;)I" (text: String) =>
+                text.parse::<u32>().map_err(|_| t.unworded("NumberFormatException"))?;
         }
     }
     for (class, signatures) in [
@@ -116,13 +117,19 @@ pub(super) fn declare(library: &mut Library) {
     library.open("Double").method(PUBLIC | STATIC, "doubleToRawLongBits(D)J", |_, c| Ok(c.get(0)));
     methods! { library.open("Boolean").fields(CONSTANT, "TRUE FALSE", "LBoolean;"), t, c;
         STATIC => {
-            "<clinit>()V" () => { assign_type(t, c)?; c.assign_statics([t.boxed(true.into(), b"Z")?, t.boxed(false.into(), b"Z")?]) };
+            "<clinit>()V" () => {
+                assign_type(t, c)?;
+                c.assign_statics([t.boxed(true.into(), b"Z")?, t.boxed(false.into(), b"Z")?])
+            };
         }
         PUBLIC | STATIC => {
             "logicalAnd(ZZ)Z" (a: bool, b: bool) => a && b;
             "logicalOr(ZZ)Z" (a: bool, b: bool) => a || b;
             "logicalXor(ZZ)Z" (a: bool, b: bool) => a != b;
-            "getBoolean(LString;)Z" (key: Obj) => { let text = super::system::property(t, c, key)?; parse(t, c, text.object(), None)? };
+            "getBoolean(LString;)Z" (key: Obj) => {
+                let text = super::system::property(t, c, key)?;
+                parse(t, c, text.object(), None)?
+            };
         }
     }
 }

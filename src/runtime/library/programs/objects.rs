@@ -21,9 +21,11 @@ pub(super) fn declare(library: &mut Library) {
             "equals(LObject;LObject;)Z" (one: Any, another: Value) => t.equal(one, another)?;
             "deepEquals(LObject;LObject;)Z" (one: Value, another: Value) => super::arrays::deep_equal(t, one, another)?;
             "hashCode(LObject;)I" (value: Any) => t.hash(value)?;
-            "hash([LObject;)I" (values: Option<Vec<Value>>) => values.map_or(Ok(0), |it| t.hash_all(1, it.into_iter().map(reference)))?;
+            "hash([LObject;)I" (values: Option<Vec<Value>>) =>
+                values.map_or(Ok(0), |it| t.hash_all(1, it.into_iter().map(reference)))?;
             "toString(LObject;)LString;" (value: Value) => t.text_of(value)?;
-            "toString(LObject;LString;)LString;" (value: Option<Value>, other: Value) => value.map_or(Ok(other), |it| t.send("Object.toString", &[it]))?;
+            "toString(LObject;LString;)LString;" (value: Option<Value>, other: Value) =>
+                value.map_or(Ok(other), |it| t.send("Object.toString", &[it]))?;
             "isNull(LObject;)Z" (value: Option<Obj>) => value.is_none();
             "nonNull(LObject;)Z" (value: Option<Obj>) => value.is_some();
             "compare(LObject;LObject;LComparator;)I" (one: Value, another: Value, by: Value) =>

@@ -35,7 +35,11 @@ pub(super) fn declare(library: &mut Library) {
             "<init>({,I})V" (this: Obj) => this.adopt(Payload::Buffer(RefCell::default()));
             "write(I)V" (b: Buffer, byte: u16) => extend(t, b, &[byte & 0xff])?;
             "write([BII)V writeBytes([B)V" (b: Buffer, bytes: Obj, offset: Option<i32>, count: Option<i32>) =>
-                extend(t, b, &Charset::Latin1.decode(&bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), RANGE)?]))?;
+                extend(
+                    t,
+                    b,
+                    &Charset::Latin1.decode(&bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), RANGE)?]),
+                )?;
             "toByteArray()[B" (b: Buffer) => Array(b.borrow().iter().map(|&it| it as i8).collect::<Vec<_>>());
             "toString({,LString;,LCharset;})LString;" (b: Buffer, charset: Option<Obj>) =>
                 Charset::of(c, charset)?.decode(&Charset::Latin1.encode(&b.borrow()));
@@ -66,10 +70,11 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(0, "java/io/PrintStream < FilterOutputStream : Appendable"), t, c;
         PUBLIC => {
             "<init>(LOutputStream;{,Z})V" (this: Obj, target: Obj) => this.set(TARGET, target.into());
-            "<init>(LOutputStream;Z{LString;,LCharset;})V" (this: Obj, target: Obj, _: bool, charset: Option<Obj>) => match Charset::of(c, charset)? {
-                Charset::Utf8 => this.set(TARGET, target.into()),
-                _ => return Err(c.unsupported("for this charset")),
-            };
+            "<init>(LOutputStream;Z{LString;,LCharset;})V" (this: Obj, target: Obj, _: bool, charset: Option<Obj>) =>
+                match Charset::of(c, charset)? {
+                    Charset::Utf8 => this.set(TARGET, target.into()),
+                    _ => return Err(c.unsupported("for this charset")),
+                };
             "write(I)V" (this: Obj, byte: i32) => emit(t, this, &[byte as u8])?;
             "write([BII)V writeBytes([B)V" (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>) =>
                 emit(t, this, &bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), RANGE)?])?;
@@ -85,7 +90,8 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "<init>({,I})V" (this: Obj) => this.adopt(Payload::Buffer(RefCell::default()));
             "write(I)V" (b: Buffer, unit: u16) => extend(t, b, &[unit])?;
-            "write({LString;,[C})V append({C,LCharSequence;}){LStringWriter;,LWriter;,LAppendable;}" (this: Obj, value: Any) => {
+            "write({LString;,[C})V append({C,LCharSequence;}){LStringWriter;,LWriter;,LAppendable;}"
+            (this: Obj, value: Any) => {
                 let text = t.shown(value)?;
                 extend(t, this.buffer()?, &text)?;
                 this
@@ -104,7 +110,11 @@ pub(super) fn declare(library: &mut Library) {
             "write(I)V" (this: Obj, unit: u16) => print(t, this, &[unit], false)?;
             "write({LString;,[C})V" (this: Obj, text: Chars) => print(t, this, &text.0, false)?;
             "flush()V" (this: Obj) => { drain(t, this)?; forward(t, this, "Flushable.flush")? };
-            "close()V" (this: Obj) => { drain(t, this)?; forward(t, this, "Closeable.close")?; this.set(TARGET, Value::NULL) };
+            "close()V" (this: Obj) => {
+                drain(t, this)?;
+                forward(t, this, "Closeable.close")?;
+                this.set(TARGET, Value::NULL)
+            };
         }
     }
     for class in ["PrintStream", "PrintWriter"] {
@@ -140,8 +150,14 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(FINAL, "IO").since(25), t, c;
         PUBLIC | STATIC => {
             "println()V" () => { let out = t.static_value("System", 1)?; t.send("PrintStream.println(", &[out])? };
-            "println(LObject;)V" (value: Value) => { let out = t.static_value("System", 1)?; t.send("PrintStream.println(LObject;", &[out, value])? };
-            "print(LObject;)V" (value: Value) => { let out = t.static_value("System", 1)?; t.send("PrintStream.print(LObject;", &[out, value])? };
+            "println(LObject;)V" (value: Value) => {
+                let out = t.static_value("System", 1)?;
+                t.send("PrintStream.println(LObject;", &[out, value])?
+            };
+            "print(LObject;)V" (value: Value) => {
+                let out = t.static_value("System", 1)?;
+                t.send("PrintStream.print(LObject;", &[out, value])?
+            };
         }
     }
 }

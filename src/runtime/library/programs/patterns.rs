@@ -8,7 +8,8 @@ use super::strings::changed;
 pub(super) fn declare(library: &mut Library) {
     methods! { library.open("String"), t, c;
         PUBLIC => {
-            "matches(LString;)Z" (s: Str, pattern: Str) => compile(t, c, pattern, [r"\A(?:", r")\z"])?.is_match(&subject(t, c, s)?);
+            "matches(LString;)Z" (s: Str, pattern: Str) =>
+                compile(t, c, pattern, [r"\A(?:", r")\z"])?.is_match(&subject(t, c, s)?);
             "split(LString;{,I})[LString;" (s: Str, pattern: Str, limit: Option<i32>) => {
                 let (regex, text) = (compile(t, c, pattern, ["", ""])?, subject(t, c, s)?);
                 Array(split(t, &regex, &text, limit.unwrap_or(0))?).returned(t, c)?

@@ -5,7 +5,10 @@ use super::prelude::*;
 
 pub(super) fn declare(library: &mut Library) {
     library.add(ABSTRACT, "java/util/AbstractQueue < AbstractCollection : Queue");
-    methods! { library.add(0, "java/util/PriorityQueue < AbstractQueue : Serializable").slots("changes comparator"), t, c;
+    let class = library
+        .add(0, "java/util/PriorityQueue < AbstractQueue : Serializable")
+        .slots("changes comparator");
+    methods! { class, t, c;
         PUBLIC => {
             "<init>({,I,LComparator;,ILComparator;})V" (this: Obj) => {
                 this.set(COMPARATOR, c.arguments[1..].last().and_then(|it| it.object()).into());
@@ -13,7 +16,10 @@ pub(super) fn declare(library: &mut Library) {
             };
             "size()I" (s: Seq) => s.size(t)?;
             "clear()V" (this: Obj) => this.sequence()?.borrow_mut().clear();
-            "iterator()LIterator;" (this: Obj) => { let values = t.elements(this)?; t.send("Iterable.iterator", &[frozen(t, values)?.into()])? };
+            "iterator()LIterator;" (this: Obj) => {
+                let values = t.elements(this)?;
+                t.send("Iterable.iterator", &[frozen(t, values)?.into()])?
+            };
             "peek()LObject;" (this: Obj) => this.sequence()?.borrow().front().copied();
             "{add,offer}(LObject;)Z" (s: Seq, value: Obj) => {
                 let mut at = s.size(t)?;

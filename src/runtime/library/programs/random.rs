@@ -14,7 +14,8 @@ pub(super) fn declare(library: &mut Library) {
             "nextLong()J" (this: Obj) => (i64::from(next(this, 32)) << 32).wrapping_add(next(this, 32).into());
             "nextBoolean()Z" (this: Obj) => next(this, 1) != 0;
             "nextFloat()F" (this: Obj) => next(this, 24) as f32 / (1 << 24) as f32;
-            "nextDouble()D" (this: Obj) => ((i64::from(next(this, 26)) << 27) + i64::from(next(this, 27))) as f64 / (1u64 << 53) as f64;
+            "nextDouble()D" (this: Obj) =>
+                ((i64::from(next(this, 26)) << 27) + i64::from(next(this, 27))) as f64 / (1u64 << 53) as f64;
         }
     }
 }

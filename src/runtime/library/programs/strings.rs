@@ -25,34 +25,42 @@ pub(super) fn declare(library: &mut Library) {
                 construct(t, this, &chars.0[t.span(offset, count, chars.0.len(), OUT_OF_BOUNDS)?])?;
             "<init>([B{,LString;,LCharset;})V" (this: Obj, bytes: Obj, charset: Option<Obj>) =>
                 construct(t, this, &Charset::of(c, charset)?.decode(&bytes_of(bytes)))?;
-            "<init>([BII{,LString;,LCharset;})V" (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>, charset: Option<Obj>) => {
+            "<init>([BII{,LString;,LCharset;})V"
+            (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>, charset: Option<Obj>) => {
                 let bytes = &bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), OUT_OF_BOUNDS)?];
                 construct(t, this, &Charset::of(c, charset)?.decode(bytes))?
             };
-            "getBytes({,LString;,LCharset;})[B" (s: Str, charset: Option<Obj>) => Array(Charset::of(c, charset)?.encode(s).into_iter().map(|it| it as i8));
+            "getBytes({,LString;,LCharset;})[B" (s: Str, charset: Option<Obj>) =>
+                Array(Charset::of(c, charset)?.encode(s).into_iter().map(|it| it as i8));
             "toCharArray()[C" (s: Str) => Array(s.iter().copied());
             "getChars(II[CI)V" (s: Str, from: i32, to: i32, array: Obj, at: i32) => {
                 let part = &s[bounds(t, from, to, s.len())?];
                 let slots = &array.slots[t.span(Some(at), Some(part.len() as i32), array.slots.len(), OUT_OF_BOUNDS)?];
                 slots.iter().zip(part).for_each(|(slot, &unit)| slot.set(i32::from(unit).into()))
             };
-            "codePointAt(I)I" (s: Str, at: i32) => code_point_at(&s[t.range(at, at.wrapping_add(1), s.len(), OUT_OF_BOUNDS)?.start..]);
+            "codePointAt(I)I" (s: Str, at: i32) =>
+                code_point_at(&s[t.range(at, at.wrapping_add(1), s.len(), OUT_OF_BOUNDS)?.start..]);
             "codePointCount(II)I" (s: Str, from: i32, to: i32) =>
                 char::decode_utf16(s[t.range(from, to, s.len(), RANGE)?].iter().copied()).count();
             "substring(I{,I})LString; subSequence(II)LCharSequence;" (s: Str, from: i32, to: Option<i32>) =>
                 changed(t, c, &s[bounds(t, from, to.unwrap_or(s.len() as i32), s.len())?])?;
             "indexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) => index_of(s, &needle(what)?, from);
-            "lastIndexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) => last_index_of(s, &needle(what)?, from);
+            "lastIndexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) =>
+                last_index_of(s, &needle(what)?, from);
             "contains(LCharSequence;)Z" (s: Str, what: Chars) => index_of(s, &what.0, None) >= 0;
-            "startsWith(LString;{,I})Z" (s: Str, start: Str, at: Option<i32>) => s.get(at.unwrap_or(0) as usize..).is_some_and(|it| it.starts_with(start));
+            "startsWith(LString;{,I})Z" (s: Str, start: Str, at: Option<i32>) =>
+                s.get(at.unwrap_or(0) as usize..).is_some_and(|it| it.starts_with(start));
             "endsWith(LString;)Z" (s: Str, end: Str) => s.ends_with(end);
             "contentEquals({LCharSequence;,LStringBuffer;})Z" (s: Str, other: Chars) => s == other.0;
-            "equalsIgnoreCase(LString;)Z" (s: Str, other: Option<Str>) => other.is_some_and(|it| folded(s) == folded(it));
+            "equalsIgnoreCase(LString;)Z" (s: Str, other: Option<Str>) =>
+                other.is_some_and(|it| folded(s) == folded(it));
             "compareToIgnoreCase(LString;)I" (s: Str, other: Str) => difference(&folded(s), &folded(other));
             "regionMatches({,Z}ILString;II)Z" (s: Str) => {
                 let first = c.arguments.len() - 4;
-                let (at, other, from, count) = (c.get::<i32>(first), c.object(first + 1)?.units()?, c.get(first + 2), c.get::<i32>(first + 3));
-                let [ours, theirs] = [(s, at), (other, from)].map(|(it, at)| it.get(at as usize..)?.get(..count.max(0) as usize));
+                let (at, other, from, count) =
+                    (c.get::<i32>(first), c.object(first + 1)?.units()?, c.get(first + 2), c.get::<i32>(first + 3));
+                let [ours, theirs] =
+                    [(s, at), (other, from)].map(|(it, at)| it.get(at as usize..)?.get(..count.max(0) as usize));
                 ours.is_some() && (ours == theirs || first == 2 && c.get(1) && ours.map(folded) == theirs.map(folded))
             };
             "toUpperCase({,LLocale;})LString;" (s: Str) => changed(t, c, &recased(s, str::to_uppercase))?;
@@ -63,7 +71,8 @@ pub(super) fn declare(library: &mut Library) {
             "stripTrailing()LString;" (s: Str) => changed(t, c, trim_end(s, is_whitespace))?;
             "isBlank()Z" (s: Str) => trim_start(s, is_whitespace).is_empty();
             "replace(CC)LString;" (s: Str, old: u16, new: u16) => changed(t, c, &replaced(t, s, &[old], &[new])?)?;
-            "replace(LCharSequence;LCharSequence;)LString;" (s: Str, old: Chars, new: Chars) => changed(t, c, &replaced(t, s, &old.0, &new.0)?)?;
+            "replace(LCharSequence;LCharSequence;)LString;" (s: Str, old: Chars, new: Chars) =>
+                changed(t, c, &replaced(t, s, &old.0, &new.0)?)?;
             "repeat(I)LString;" (s: Str, count: i32) => changed(t, c, &repeated(t, s, count)?)?;
             "indent(I)LString;" (text: String, count: i32) => match usize::try_from(count) {
                 Ok(count) if !text.contains('\r') => {
@@ -73,7 +82,8 @@ pub(super) fn declare(library: &mut Library) {
                 _ => return Err(c.unsupported("for a negative count or a carriage return")),
             };
             "formatted([LObject;)LString;" (s: Str, values: Value) => format(t, s, values)?;
-            "transform(LFunction;)LObject;" (this: Value, function: Value) => t.send("Function.apply", &[function, this])?;
+            "transform(LFunction;)LObject;" (this: Value, function: Value) =>
+                t.send("Function.apply", &[function, this])?;
         }
         PUBLIC | STATIC => {
             "valueOf({C,J,F,D,[C})LString; copyValueOf([C)LString;" (value: Any) => t.shown(value)?;
@@ -91,16 +101,24 @@ pub(super) fn declare(library: &mut Library) {
         }
         PUBLIC | STATIC | VARARGS => {
             "format(LString;[LObject;)LString;" (text: Str, values: Value) => format(t, text, values)?;
-            "format(LLocale;LString;[LObject;)LString;" (_: Value, text: Str, values: Value) => format(t, text, values)?;
+            "format(LLocale;LString;[LObject;)LString;" (_: Value, text: Str, values: Value) =>
+                format(t, text, values)?;
         }
     }
     methods! { library.add(INTERNAL, "CaseInsensitive : Comparator Serializable"), t, c;
-        PUBLIC => { "compare(LObject;LObject;)I" (_: Obj, one: Str, other: Str) => difference(&folded(one), &folded(other)); }
+        PUBLIC => {
+            "compare(LObject;LObject;)I" (_: Obj, one: Str, other: Str) => difference(&folded(one), &folded(other));
+        }
     }
 
     // These locales all format as the reference does.
     methods! { library.add(FINAL, "java/util/Locale").fields(CONSTANT, "ROOT US ENGLISH", "LLocale;"), t, c;
-        STATIC => { "<clinit>()V" () => c.assign_statics([t.make("Locale", &[])?, t.make("Locale", &[])?, t.make("Locale", &[])?].map(Value::from)); }
+        STATIC => {
+            "<clinit>()V" () =>
+                c.assign_statics(
+                    [t.make("Locale", &[])?, t.make("Locale", &[])?, t.make("Locale", &[])?].map(Value::from),
+                );
+        }
     }
     library.open("Locale").bodiless(PUBLIC, &["toString()LString; hashCode()I"]);
 }

@@ -28,7 +28,13 @@ pub(super) fn declare(library: &mut Library) {
             "<clinit>()V" () => {
                 let epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64;
                 let [out, err] = [1, 2].map(|number: i32| t.make("PrintStream", &[number.into()]));
-                let objects = [t.make("StandardInput", &[])?, out?, err?, super::maps::new_map(t, "HashMap")?, t.make("Runtime", &[])?];
+                let objects = [
+                    t.make("StandardInput", &[])?,
+                    out?,
+                    err?,
+                    super::maps::new_map(t, "HashMap")?,
+                    t.make("Runtime", &[])?,
+                ];
                 c.assign_statics(objects.map(Value::from).into_iter().chain([epoch.into()]))
             };
         }
@@ -38,13 +44,16 @@ pub(super) fn declare(library: &mut Library) {
             "setErr(LPrintStream;)V" (stream: Value) => c.method.class.statics[ERR].set(stream);
             "lineSeparator()LString;" () => "\n";
             "nanoTime()J" () => t.machine.now() as i64;
-            "currentTimeMillis()J" () => t.static_value("System", EPOCH)?.get::<i64>() + (t.machine.now() / 1_000_000) as i64;
+            "currentTimeMillis()J" () =>
+                t.static_value("System", EPOCH)?.get::<i64>() + (t.machine.now() / 1_000_000) as i64;
             "identityHashCode(LObject;)I" (object: Option<Obj>) => object.map_or(0, |it| t.machine.identity_hash(it));
-            "arraycopy(LObject;ILObject;II)V" (from: Obj, at: i32, to: Obj, place: i32, count: i32) => copy(t, (from, at), (to, place), count)?;
+            "arraycopy(LObject;ILObject;II)V" (from: Obj, at: i32, to: Obj, place: i32, count: i32) =>
+                copy(t, (from, at), (to, place), count)?;
             "gc()V" () => collect(t)?;
             "runFinalization()V" () => ();
             "exit(I)V" (status: i32) => t.exit(status)?;
-            "getProperty(LString;{,LString;})LString;" (key: Obj, other: Value) => property(t, c, key)?.object().or(other.object());
+            "getProperty(LString;{,LString;})LString;" (key: Obj, other: Value) =>
+                property(t, c, key)?.object().or(other.object());
             "setProperty(LString;LString;)LString;" (key: Obj, value: Obj) => {
                 let properties = t.static_value("System", PROPERTIES)?;
                 t.send("Map.put", &[properties, key.into(), value.into()])?

@@ -45,11 +45,14 @@ pub(super) fn declare(library: &mut Library) {
     let class = library.open("Thread").slots("target handler context priority id locals");
     methods! { class.fields(PRIVATE | STATIC, "defaultHandler unnamed made", "LObject;"), t, c;
         PUBLIC => {
-            "<init>({,LRunnable;,LRunnable;LString;})V" (this: Obj, target: Value, name: Option<Text>) => create(t, c, this, target, name)?;
+            "<init>({,LRunnable;,LRunnable;LString;})V" (this: Obj, target: Value, name: Option<Text>) =>
+                create(t, c, this, target, name)?;
             "<init>(LString;)V" (this: Obj, name: Text) => create(t, c, this, Value::NULL, Some(name))?;
-            "<init>(LThreadGroup;LRunnable;{,LString;,LString;J})V" (this: Obj, _: Value, target: Value, name: Option<Text>) => create(t, c, this, target, name)?;
+            "<init>(LThreadGroup;LRunnable;{,LString;,LString;J})V"
+            (this: Obj, _: Value, target: Value, name: Option<Text>) => create(t, c, this, target, name)?;
             "start()V" (this: Obj) => { unstarted(t, this.task()?)?; t.machine.start(this)? };
-            "run()V" (this: Obj) => this.slot(TARGET).object().map(|it| t.send("Runnable.run", &[it.into()])).transpose()?;
+            "run()V" (this: Obj) =>
+                this.slot(TARGET).object().map(|it| t.send("Runnable.run", &[it.into()])).transpose()?;
             "interrupt()V" (task: Own) => { task.interrupted.set(true); t.machine.signal()? };
             "isInterrupted()Z" (task: Own) => task.interrupted.get();
             "{getId,threadId}()J" (this: Obj) => this.slot(ID);
@@ -59,47 +62,77 @@ pub(super) fn declare(library: &mut Library) {
                 loader => loader,
             };
             "setContextClassLoader(LClassLoader;)V" (this: Obj, loader: Value) => this.set(CONTEXT, loader);
-            "setUncaughtExceptionHandler(LThread$UncaughtExceptionHandler;)V" (this: Obj, handler: Value) => this.set(HANDLER, handler);
-            "getUncaughtExceptionHandler()LThread$UncaughtExceptionHandler;" (this: Obj) => this.slot(HANDLER).object().ok_or_else(|| c.unsupported("for a thread group"))?;
-            "getStackTrace()[LStackTraceElement;" (this: Obj) => match t.machine.process()?.current.get() == Some(this) {
-                true => {
-                    let own = t.make("StackTraceElement", &[t.string("java.lang.Thread")?, t.string("getStackTrace")?, t.string("Thread.java")?, (-1).into()]);
-                    let callers = t.machine.stack().positions().map(|it| super::throwables::element(t, it));
-                    Array([own.map(Value::from)].into_iter().chain(callers).collect::<Exec<Vec<_>>>()?)
-                }
-                false => return Err(c.unsupported("for another thread")),
-            };
+            "setUncaughtExceptionHandler(LThread$UncaughtExceptionHandler;)V" (this: Obj, handler: Value) =>
+                this.set(HANDLER, handler);
+            "getUncaughtExceptionHandler()LThread$UncaughtExceptionHandler;" (this: Obj) =>
+                this.slot(HANDLER).object().ok_or_else(|| c.unsupported("for a thread group"))?;
+            "getStackTrace()[LStackTraceElement;" (this: Obj) =>
+                match t.machine.process()?.current.get() == Some(this) {
+                    true => {
+                        let own = t.make(
+                            "StackTraceElement",
+                            &[
+                                t.string("java.lang.Thread")?,
+                                t.string("getStackTrace")?,
+                                t.string("Thread.java")?,
+                                (-1).into(),
+                            ],
+                        );
+                        let callers = t.machine.stack().positions().map(|it| super::throwables::element(t, it));
+                        Array([own.map(Value::from)].into_iter().chain(callers).collect::<Exec<Vec<_>>>()?)
+                    }
+                    false => return Err(c.unsupported("for another thread")),
+                };
             "toString()LString;" (this: Obj) => {
                 let (task, id) = (this.task()?, format!("#{},", this.slot(ID).get::<i64>()));
                 let group = if task.life.get() == Life::Ended { "" } else { "main" };
                 let id = if t.referee.before(19) { "" } else { &id };
-                format!("Thread[{id}{},{},{group}]", task.name.borrow().to_string_lossy(), this.slot(PRIORITY).get::<i32>())
+                format!(
+                    "Thread[{id}{},{},{group}]",
+                    task.name.borrow().to_string_lossy(),
+                    this.slot(PRIORITY).get::<i32>()
+                )
             };
         }
         PUBLIC | FINAL => {
-            "join({,J})V" (task: Own, millis: Option<i64>) => { t.wait_until(timeout(t, millis)?, None, || task.life.get() != Life::Alive)?; };
+            "join({,J})V" (task: Own, millis: Option<i64>) => {
+                t.wait_until(timeout(t, millis)?, None, || task.life.get() != Life::Alive)?;
+            };
             "isAlive()Z" (task: Own) => task.life.get() == Life::Alive;
             "isVirtual()Z" () => false;
             "getName()LString;" (task: Own) => task.name.borrow().clone();
             "setName(LString;)V" (task: Own, name: Text) => { t.afford(name.len())?; *task.name.borrow_mut() = name };
             "isDaemon()Z" (task: Own) => task.daemon.get();
-            "setDaemon(Z)V" (task: Own, daemon: bool) => { t.require(task.life.get() != Life::Alive, "IllegalThreadStateException")?; task.daemon.set(daemon) };
+            "setDaemon(Z)V" (task: Own, daemon: bool) => {
+                t.require(task.life.get() != Life::Alive, "IllegalThreadStateException")?;
+                task.daemon.set(daemon)
+            };
             "getPriority()I" (this: Obj) => this.slot(PRIORITY);
-            "setPriority(I)V" (this: Obj, priority: i32) => { t.require((1..=10).contains(&priority), ILLEGAL)?; this.set(PRIORITY, priority.into()) };
+            "setPriority(I)V" (this: Obj, priority: i32) => {
+                t.require((1..=10).contains(&priority), ILLEGAL)?;
+                this.set(PRIORITY, priority.into())
+            };
         }
         PUBLIC | STATIC => {
             "currentThread()LThread;" () => t.machine.process()?.current.get();
             "sleep(J{,I})V" (millis: i64) => sleep(t, timeout(t, Some(millis))?.unwrap_or(0))?;
             "{yield,onSpinWait}()V" () => t.give_way()?;
             "interrupted()Z" () => t.machine.task()?.interrupted.replace(false);
-            "setDefaultUncaughtExceptionHandler(LThread$UncaughtExceptionHandler;)V" (handler: Value) => c.method.class.statics[DEFAULT_HANDLER].set(handler);
-            "getDefaultUncaughtExceptionHandler()LThread$UncaughtExceptionHandler;" () => t.static_value("Thread", DEFAULT_HANDLER)?;
+            "setDefaultUncaughtExceptionHandler(LThread$UncaughtExceptionHandler;)V" (handler: Value) =>
+                c.method.class.statics[DEFAULT_HANDLER].set(handler);
+            "getDefaultUncaughtExceptionHandler()LThread$UncaughtExceptionHandler;" () =>
+                t.static_value("Thread", DEFAULT_HANDLER)?;
         }
     }
 
     methods! { library.add(0, "ThreadLocal").slots("supplier"), t, c;
-        PUBLIC | STATIC => { "withInitial(LSupplier;)LThreadLocal;" (supplier: Obj) => t.make("ThreadLocal", &[supplier.into()])?; }
-        PROTECTED => { "initialValue()LObject;" (this: Obj) => this.slot(0).object().map(|it| t.send("Supplier.get", &[it.into()])).transpose()?; }
+        PUBLIC | STATIC => {
+            "withInitial(LSupplier;)LThreadLocal;" (supplier: Obj) => t.make("ThreadLocal", &[supplier.into()])?;
+        }
+        PROTECTED => {
+            "initialValue()LObject;" (this: Obj) =>
+                this.slot(0).object().map(|it| t.send("Supplier.get", &[it.into()])).transpose()?;
+        }
         PUBLIC => {
             "<init>()V" () => ();
             "get()LObject;" (this: Value) => {

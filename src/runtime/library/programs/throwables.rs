@@ -73,10 +73,11 @@ pub(super) fn declare(library: &mut Library) {
                 message => message,
             };
             "getLocalizedMessage()LString;" (this: Value) => t.send("Throwable.getMessage", &[this])?;
-            "toString()LString;" (this: Obj) => match t.send("Throwable.getLocalizedMessage", &[this.into()])?.object() {
-                Some(message) => [&utf16(&format!("{}: ", name(this.class)?)), message.units()?].concat(),
-                None => utf16(&name(this.class)?),
-            };
+            "toString()LString;" (this: Obj) =>
+                match t.send("Throwable.getLocalizedMessage", &[this.into()])?.object() {
+                    Some(message) => [&utf16(&format!("{}: ", name(this.class)?)), message.units()?].concat(),
+                    None => utf16(&name(this.class)?),
+                };
             "initCause(LThrowable;)LThrowable;" (this: Obj, cause: Value) => { init_cause(t, this, cause)?; this };
             "fillInStackTrace()LThrowable;" (this: Obj) => { t.machine.fill_in_stack_trace(this)?; this };
             "getStackTrace()[LStackTraceElement;" (this: Obj) => Array(elements(t, this)?);

@@ -44,20 +44,32 @@ fn resized(view: Obj<'_>, by: i32) -> Exec<'_, ()> {
 
 pub(super) fn declare(library: &mut Library) {
     declare_iterators(library);
-    methods! { library.add(INTERNAL, "ImmutableList < AbstractList : RandomAccess").method(PUBLIC, MUTATORS, refuse).method(PUBLIC, LIST_MUTATORS, refuse), t, c;
+    let class = library
+        .add(INTERNAL, "ImmutableList < AbstractList : RandomAccess")
+        .method(PUBLIC, MUTATORS, refuse)
+        .method(PUBLIC, LIST_MUTATORS, refuse);
+    methods! { class, t, c;
         PUBLIC => {
             "size()I" (s: Seq) => s.size(t)?;
             "get(I)LObject;" (s: Seq, at: i32) => s.get(t, at)?;
         }
     }
     library.add(INTERNAL, "FixedList < ImmutableList");
-    methods! { library.add(INTERNAL, "UnmodifiableList < AbstractList").slots("backing").method(PUBLIC, MUTATORS, refuse).method(PUBLIC, LIST_MUTATORS, refuse), t, c;
+    let class = library
+        .add(INTERNAL, "UnmodifiableList < AbstractList")
+        .slots("backing")
+        .method(PUBLIC, MUTATORS, refuse)
+        .method(PUBLIC, LIST_MUTATORS, refuse);
+    methods! { class, t, c;
         PUBLIC => {
             "size()I" (this: Obj) => backing(this)?.size(t)?;
             "get(I)LObject;" (this: Obj, at: i32) => backing(this)?.get(t, at)?;
         }
     }
-    methods! { library.add(0, "java/util/Arrays$ArrayList < AbstractList : RandomAccess Serializable").slots("array"), t, c;
+    let class = library
+        .add(0, "java/util/Arrays$ArrayList < AbstractList : RandomAccess Serializable")
+        .slots("array");
+    methods! { class, t, c;
         PUBLIC => {
             "size()I" (this: Obj) => backing(this)?.0.slots.len();
             "get(I)LObject; set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => {
@@ -72,15 +84,28 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "size()I" (this: Obj) => within(t, this, 0, 1).map(|_| this.slot(SIZE))?;
             "get(I)LObject;" (this: Obj, at: i32) => { let (list, at) = within(t, this, at, 0)?; list.get(t, at)? };
-            "set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => { let (list, at) = within(t, this, at, 0)?; list.set(t, at, value)? };
-            "add(ILObject;)V" (this: Obj, at: i32, value: Value) => { let (list, at) = within(t, this, at, 1)?; list.insert(t, at, value)?; resized(this, 1)? };
-            "remove(I)LObject;" (this: Obj, at: i32) => { let (list, at) = within(t, this, at, 0)?; let old = list.remove(t, at)?; resized(this, -1)?; old };
+            "set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => {
+                let (list, at) = within(t, this, at, 0)?;
+                list.set(t, at, value)?
+            };
+            "add(ILObject;)V" (this: Obj, at: i32, value: Value) => {
+                let (list, at) = within(t, this, at, 1)?;
+                list.insert(t, at, value)?;
+                resized(this, 1)?
+            };
+            "remove(I)LObject;" (this: Obj, at: i32) => {
+                let (list, at) = within(t, this, at, 0)?;
+                let old = list.remove(t, at)?;
+                resized(this, -1)?;
+                old
+            };
         }
     }
     methods! { library.add(INTERNAL, "ReversedList < AbstractList").slots("backing"), t, c;
         PUBLIC => {
             "size()I" (this: Obj) => backing(this)?.size(t)?;
-            "get(I)LObject; set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;" (this: Obj, at: i32, value: Value) => {
+            "get(I)LObject; set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;"
+            (this: Obj, at: i32, value: Value) => {
                 let list = backing(this)?;
                 let end = list.size(t)?.wrapping_sub(at);
                 match c.method.name {
@@ -105,7 +130,10 @@ fn declare_iterators(library: &mut Library) {
             "previousIndex()I" (this: Obj) => this.slot(NEXT).get::<i32>().wrapping_sub(1);
             "next()LObject;" (this: Obj) => advance(t, this, 0, 1)?;
             "previous()LObject;" (this: Obj) => advance(t, this, -1, -1)?;
-            "set(LObject;)V" (this: Obj, value: Value) => { let at = last(t, this)?; unchanged(t, this)?.set(t, at, value)? };
+            "set(LObject;)V" (this: Obj, value: Value) => {
+                let at = last(t, this)?;
+                unchanged(t, this)?.set(t, at, value)?
+            };
             "remove()V" (this: Obj) => {
                 let (at, list) = (last(t, this)?, unchanged(t, this)?);
                 list.remove(t, at)?;
