@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashSet;
 
 use super::choice::{Chooser, Path, Policy};
-use super::exec::Machine;
+use super::exec::{Machine, on_own_stack};
 use super::failure::Stop;
 use super::link::{Arenas, Linker};
 use super::referee::{Guide, Referee};
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         let arenas = Arenas::new();
         let referee = Referee::new(self.dialect, std::mem::take(&mut self.chooser), guide);
         let machine = Machine::new(Linker::new(&arenas, self.case, referee));
-        let stop = machine.take_steps().err();
+        let stop = on_own_stack(|| machine.take_steps()).flatten().err();
 
         let referee = &machine.linker.referee;
         let reached = referee.position();
@@ -165,10 +165,13 @@ fn always_links(case: &Assembled, dialect: Dialect) -> bool {
     let arenas = Arenas::new();
     let referee = Referee::new(dialect, Chooser::with(Policy::NoFailOver), None);
     let linker = Linker::new(&arenas, case, referee);
-    case.case.classes.iter().all(|entry| {
-        let requests =
-            entry.loaders.iter().map(|&loader| Request { loader, name: entry.name.clone() });
-        let mut loaded = requests.filter_map(|request| linker.find_requested(&request).ok());
-        loaded.all(|class| linker.link(class).is_ok())
-    })
+    let links = || {
+        case.case.classes.iter().all(|entry| {
+            let requests =
+                entry.loaders.iter().map(|&loader| Request { loader, name: entry.name.clone() });
+            let mut loaded = requests.filter_map(|request| linker.find_requested(&request).ok());
+            loaded.all(|class| linker.link(class).is_ok())
+        })
+    };
+    on_own_stack(links).unwrap_or(false)
 }

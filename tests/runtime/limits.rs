@@ -1,5 +1,7 @@
 //! What the reference cannot judge ends a run as inconclusive, and says why.
 
+use std::thread;
+
 use crate::{brief, calling, case, run};
 
 #[test]
@@ -74,18 +76,22 @@ fn a_deep_hierarchy_is_refused_from_either_end() {
 #[test]
 fn the_deepest_loading_fits_under_the_deepest_calls() {
     let chain = (0..300).map(|n| format!("class public p/C{n} extends p/C{}\n", n + 1));
-    let case = case(&format!(
-        "{}class public super p/A version 49 {{
+    for steps in ["call p/A.f", "threads p/A.f p/A.f"] {
+        let case = case(&format!(
+            "{}class public super p/A version 49 {{
            method static f()V stack 1 locals 0 {{ sipush 195, invokestatic p/A.g(I)V, return }}
            method static g(I)V stack 1 locals 1 {{
              iload_0, ifeq deep, iinc 0 -1, iload_0, invokestatic p/A.g(I)V, return
              deep: ldc class p/C0, return
            }}
          }}
-         threads p/A.f p/A.f",
-        chain.collect::<String>()
-    ));
-    assert_eq!(brief(&run(&case)), "inconclusive: more than 200 nested requests to load or link");
+         {steps}",
+            chain.clone().collect::<String>()
+        ));
+        let small = thread::Builder::new().stack_size(256 << 10);
+        let said = small.spawn(move || brief(&run(&case))).unwrap().join().unwrap();
+        assert_eq!(said, "inconclusive: more than 200 nested requests to load or link");
+    }
 }
 
 #[test]

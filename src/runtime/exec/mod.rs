@@ -28,6 +28,7 @@ use foldhash::HashMap;
 
 pub(super) use dynamic::Site;
 pub(super) use interpret::non_null;
+pub(super) use schedule::on_own_stack;
 pub(super) use shortcuts::Routine;
 pub(super) use stack::{Activation, Position};
 pub(super) use tasks::{Life, Task};

@@ -17,12 +17,25 @@ use crate::runtime::class::{Class, State};
 use crate::runtime::failure::{Limit, Stop};
 use crate::runtime::object::{Object, Value};
 
-/// Enough for the limits on frames and nesting, with room for a sanitizer's.
-const STACK_BYTES: usize = 8 << 20;
+/// Enough for the limits on frames and nesting, even unoptimized or with a sanitizer.
+const STACK_BYTES: usize = 16 << 20;
 
 thread_local! {
     /// Mapping a stack takes longer than most runs.
     static STACKS: RefCell<Vec<DefaultStack>> = RefCell::default();
+}
+
+fn with_spare_stack<T>(action: impl FnOnce(&mut DefaultStack) -> T) -> Result<T, Stop> {
+    let stack = STACKS.with_borrow_mut(Vec::pop).map_or_else(|| DefaultStack::new(STACK_BYTES), Ok);
+    let mut stack = stack.map_err(|error| Stop::because(format_args!("no stack: {error}")))?;
+    let result = action(&mut stack);
+    STACKS.with_borrow_mut(|stacks| stacks.push(stack));
+    Ok(result)
+}
+
+/// Does something on a stack that has room for the limits, which the caller's may lack.
+pub(in crate::runtime) fn on_own_stack<T>(action: impl FnOnce() -> T) -> Result<T, Stop> {
+    with_spare_stack(|stack| corosensei::on_stack(stack, action))
 }
 
 /// What a thread is about to do.
@@ -190,9 +203,6 @@ impl<'w> Machine<'w> {
         let Some(&(class, call)) = calls.get(position) else {
             return self.schedule(calls.len(), earlier);
         };
-        let stack =
-            STACKS.with_borrow_mut(Vec::pop).map_or_else(|| DefaultStack::new(STACK_BYTES), Ok);
-        let mut stack = stack.map_err(|error| Stop::because(format_args!("no stack: {error}")))?;
         let body = |scheduler: &Yielder<'w>, start: Result<(), Stop>| {
             let mut thread = Thread::new(self, position as u8 + 1);
             thread.scheduler = Some(scheduler);
@@ -201,14 +211,14 @@ impl<'w> Machine<'w> {
             let outcome = start.and_then(|()| self.outcome(thread.call_static(class, call)));
             (outcome, thread.history)
         };
-        let outcomes = ScopedCoroutine::with_stack(&mut stack, body).scope(|mut coroutine| {
-            self.spawn(calls, position + 1, &mut |thread, order| match thread == position {
-                true => coroutine.resume(order),
-                false => earlier(thread, order),
+        with_spare_stack(|stack| {
+            ScopedCoroutine::with_stack(stack, body).scope(|mut coroutine| {
+                self.spawn(calls, position + 1, &mut |thread, order| match thread == position {
+                    true => coroutine.resume(order),
+                    false => earlier(thread, order),
+                })
             })
-        });
-        STACKS.with_borrow_mut(|stacks| stacks.push(stack));
-        outcomes
+        })?
     }
 
     fn schedule(&self, count: usize, resume: Resume<'_, 'w>) -> Result<Vec<Outcome>, Stop> {

@@ -15,8 +15,8 @@ use crate::runtime::failure::{Limit, Stop};
 use crate::runtime::library;
 use crate::runtime::object::Object;
 
-/// Enough for the limit on frames. Only what is used is ever mapped.
-const STACK_BYTES: usize = 256 << 20;
+/// Enough for the limit on frames, which are far larger unoptimized. Only what is used is mapped.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 1 << 30 } else { 256 << 20 };
 /// The instructions of one turn.
 const TURN: usize = 1_000_000;
 /// How many turns in a row a thread may have while it holds a monitor or initializes a class.
