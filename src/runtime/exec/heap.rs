@@ -105,6 +105,7 @@ impl<'w> Machine<'w> {
         bytes: &[u8],
         candidate: Option<&'w Object<'w>>,
     ) -> Result<&'w Object<'w>, Stop> {
+        self.spend_on(bytes.len())?;
         let mut text = Text::from(bytes);
         if !bytes.is_ascii() {
             // Old class files may spell one string in several ways.
@@ -133,7 +134,7 @@ impl<'w> Machine<'w> {
     }
 
     /// A new instance of a core class, whose message and cause are not known.
-    pub(super) fn throwable(&self, class: &str) -> Result<&'w Object<'w>, Stop> {
+    pub fn throwable(&self, class: &str) -> Result<&'w Object<'w>, Stop> {
         let exception = self.instance(self.linker.core(class)?)?;
         self.fill_in_stack_trace(exception)?;
         Ok(exception)

@@ -28,7 +28,7 @@ use foldhash::HashMap;
 
 pub(super) use dynamic::Site;
 pub(super) use interpret::non_null;
-pub(super) use messages::{signature, type_name};
+pub(super) use schedule::on_own_stack;
 pub(super) use shortcuts::Routine;
 pub(super) use stack::{Activation, Position};
 pub(super) use tasks::{Life, Task};
@@ -36,8 +36,8 @@ pub(super) use tasks::{Life, Task};
 use super::Ops;
 use super::class::Class;
 use super::failure::{Failure, Limits, Stop};
-use super::library::BOXES;
 use super::link::{Linker, Loader};
+use super::names::BOXES;
 use super::object::{Object, Value};
 use super::referee::Referee;
 use crate::case::probe;
@@ -97,6 +97,12 @@ impl<'w> Machine<'w> {
     pub fn spend(&self, instructions: usize) -> Result<(), Stop> {
         self.instructions.update(|spent| spent + instructions);
         self.limits.instructions.check(self.instructions.get())
+    }
+
+    /// Counts one pass over a text or a table of this length.
+    #[inline]
+    pub fn spend_on(&self, length: usize) -> Result<(), Stop> {
+        self.spend(length / 1024)
     }
 }
 

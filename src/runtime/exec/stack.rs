@@ -75,8 +75,10 @@ impl<'w> Machine<'w> {
         });
         if level.slots.get().len() < slots {
             let slots = slots.next_power_of_two().max(16);
-            if self.process.is_some() {
-                self.occupy(slots)?;
+            match self.process {
+                Some(_) => self.occupy(slots)?,
+                // The largest frame is an eighth of a case's heap.
+                None => self.spend(slots / 64)?,
             }
             level.slots.set(arenas.slots.alloc(vec![Cell::default(); slots]));
         }
@@ -114,7 +116,7 @@ impl<'w> Position<'w> {
 
     /// 4.7.10
     pub fn source_file(self) -> Option<Text> {
-        let index = self.class.attribute(layout::Kind::SourceFile)?.u2().ok()?;
+        let index = self.class.attribute_index(layout::Kind::SourceFile)?;
         self.class.file().ok()?.utf8(index).map(Text::from)
     }
 

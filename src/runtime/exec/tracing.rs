@@ -1,4 +1,4 @@
-//! What the linker needs of a program: its own loaders, and its trace.
+//! The trace of a program.
 
 use super::stack::Position;
 use super::{Abrupt, Machine, Thread};
@@ -6,12 +6,12 @@ use crate::classfile::layout::Kind;
 use crate::classfile::{Instructions, Op, Text};
 use crate::rules::{ErrorClass, Rule};
 use crate::runtime::class::{Class, Member, State};
-use crate::runtime::failure::{Failure, Stop};
+use crate::runtime::failure::Failure;
 use crate::runtime::library;
 use crate::runtime::link::{Answer, Host, Loader, Subject};
+use crate::runtime::names::dotted;
 use crate::runtime::object::Object;
 use crate::runtime::program::{Cause, Event, Notice, Phase};
-use crate::verify::Fault;
 
 /// A phase that has begun and not ended.
 pub(super) struct Open {
@@ -22,26 +22,7 @@ pub(super) struct Open {
 
 impl<'w> Host<'w> for Machine<'w> {
     fn load_class(&self, loader: &'w Object<'w>, name: &[u8]) -> Result<Answer<'w>, Failure> {
-        let binary = self.string(library::dotted(name).units().collect())?;
-        let selector = "ClassLoader.loadClass(LString;)LClass;";
-        let exception = match self.reentered()?.send(selector, &[loader.into(), binary.into()]) {
-            Ok(class) => {
-                self.process()?.thrown.take();
-                let class = class.object().map(Object::represented).transpose()?;
-                return Ok(class.map_or(Answer::Null, |class| Answer::Class(class)));
-            }
-            Err(abrupt) => self.exception(abrupt)?,
-        };
-        self.process()?.thrown.set(Some(exception));
-        if exception.is_a(library::NOT_FOUND) {
-            Ok(Answer::NotFound)
-        } else if exception.is_a(ErrorClass::LinkageError.internal_name()) {
-            // As a fault it is remembered (5.4.3).
-            let why = format_args!("the loader throws {}", describe(exception));
-            Err(Fault::new(Rule::LOAD_WRONG_ANSWER, why).in_class(name).into())
-        } else {
-            Err(Failure::LoaderThrew)
-        }
+        self.call_loader(loader, name)
     }
 
     fn is_traced(&self) -> bool {
@@ -53,7 +34,7 @@ impl<'w> Host<'w> for Machine<'w> {
         let frames = self.stack().positions().count();
         let phases = task.phases.borrow();
         let parent = phases.last().filter(|it| it.frames == frames).map(|it| &it.event);
-        let needs = |why: &str| parent.map(|it| format!("{why} {}", library::dotted(&it.class)));
+        let needs = |why: &str| parent.map(|it| format!("{why} {}", dotted(&it.class)));
         let (reason, section) = match (phase, parent.map(|it| it.phase)) {
             (Phase::Load, Some(Phase::Load)) => (needs("a supertype of"), "JVMS 5.3.5"),
             (Phase::Load, Some(Phase::Verify)) => (needs("needed to verify"), "JVMS 5.4.1"),
@@ -104,7 +85,7 @@ impl<'w> Host<'w> for Machine<'w> {
                 Failure::Broken(fault) | Failure::Repeated(_, fault) | Failure::NotFound(fault),
             ) => Some(format!(
                 "{}: {}",
-                library::dotted(fault.error.internal_name().as_bytes()),
+                dotted(fault.error.internal_name().as_bytes()),
                 fault.message
             )),
             Some(Failure::LoaderThrew) => Some("a loader has thrown an exception".into()),
@@ -193,7 +174,7 @@ impl<'w> Machine<'w> {
         };
         if cycle.iter().skip(1).any(can_be_named) {
             let names = cycle.iter().map(|it| &it.class).chain([&class.name]);
-            let names: Vec<_> = names.map(|it| library::dotted(it).to_string()).collect();
+            let names: Vec<_> = names.map(|it| dotted(it).to_string()).collect();
             drop(phases);
             let reason = format!(
                 "the initializers {} form a cycle, and threads that enter it at different classes \
@@ -227,26 +208,13 @@ impl<'w> Thread<'_, 'w> {
         }
         result
     }
-
-    /// Keeps what an initializer has thrown, which HotSpot gives as the cause of later errors.
-    pub(super) fn remember_failure(
-        &self,
-        class: &'w Class<'w>,
-        exception: &'w Object<'w>,
-    ) -> Result<(), Stop> {
-        if let Some(process) = &self.machine.process {
-            let thread = self.machine.task()?.name.borrow().clone();
-            process.failures.borrow_mut().push((class, exception, thread));
-        }
-        Ok(())
-    }
 }
 
-fn describe(exception: &Object) -> String {
-    let name = library::dotted(&exception.class.name);
+pub(super) fn describe(exception: &Object) -> String {
+    let name = dotted(&exception.class.name);
     match exception.slot(library::CAUSE).object() {
         Some(cause) if exception.is_a(ErrorClass::ExceptionInInitializerError.internal_name()) => {
-            format!("{name} caused by {}", library::dotted(&cause.class.name))
+            format!("{name} caused by {}", dotted(&cause.class.name))
         }
         _ => name.to_string(),
     }
@@ -256,7 +224,7 @@ fn describe(exception: &Object) -> String {
 fn loader_name(loader: &Loader) -> Text {
     match loader.object.get().zip(loader.ordinal()) {
         Some((object, ordinal)) => {
-            Text::concat(&[&library::dotted(&object.class.name), format!("#{ordinal}").as_bytes()])
+            Text::concat(&[&dotted(&object.class.name), format!("#{ordinal}").as_bytes()])
         }
         None => loader.id.to_string().into(),
     }

@@ -1,6 +1,6 @@
 //! Class, ClassLoader and Thread.
 
-use super::{Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE, keyword};
+use super::{Call, INSTANTIATION_EXCEPTION, Library, NOT_FOUND, Omitted, SERIALIZABLE};
 use crate::case::LoaderId;
 use crate::classfile::Text;
 use crate::classfile::flags::{ABSTRACT, FINAL, PROTECTED, PUBLIC, STATIC};
@@ -9,6 +9,7 @@ use crate::runtime::class::{Class, Kind, Signature};
 use crate::runtime::exec::{Exec, Thread};
 use crate::runtime::failure::Stop;
 use crate::runtime::link::{Answer, Loader};
+use crate::runtime::names::{dotted, keyword, replace};
 use crate::runtime::object::{Payload, Value};
 
 pub(super) const CLASS_LOADER: &str = "java/lang/ClassLoader";
@@ -119,18 +120,9 @@ pub(super) fn loader_object<'w>(thread: &Thread<'_, 'w>, loader: &'w Loader<'w>)
     Ok(loader.object.get().copied().into())
 }
 
-pub(super) fn replace(name: &[u8], from: u8, to: u8) -> Text {
-    name.iter().map(|&byte| if byte == from { to } else { byte }).collect::<Vec<_>>().into()
-}
-
 /// What `Class.getName` gives.
 pub(super) fn binary_name(class: &Class) -> Text {
     if class.is_primitive() { Text::literal(keyword(&class.name)) } else { dotted(&class.name) }
-}
-
-/// The binary name that has this internal form (4.2.1).
-pub(in crate::runtime) fn dotted(name: &[u8]) -> Text {
-    replace(name, b'/', b'.')
 }
 
 /// The internal form of a binary name. No class has a slash in its binary name.
@@ -157,10 +149,6 @@ fn for_name<'w>(
 
 fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w> {
     let (class, from, linker) = (call.class(0)?, caller(thread)?, thread.linker);
-    let uninstantiable = |message: Option<Text>| {
-        let message = message.map(|it| it.to_string_lossy());
-        Err(thread.machine.raise(INSTANTIATION_EXCEPTION, message.as_deref()))
-    };
     if !class.is_interface() {
         linker.link(class)?;
     }
@@ -169,7 +157,10 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
             Kind::Core(core) if !core.is_complete() => {
                 Err(Stop::unsupported(Signature(class, b"<init>", b"()V")).into())
             }
-            _ => uninstantiable(Some(binary_name(class))),
+            _ if thread.machine.process.is_some() => {
+                Err(super::programs::no_constructor(thread, class))
+            }
+            _ => thread.machine.throw(INSTANTIATION_EXCEPTION),
         };
     };
     let access = linker.check_class_access(from, class);
@@ -189,7 +180,7 @@ fn new_instance<'w>(thread: &mut Thread<'_, 'w>, call: &Call<'_, 'w>) -> Exec<'w
         _ => return thread.machine.throw("java/lang/IllegalAccessException"),
     }
     if class.is(ABSTRACT) {
-        return uninstantiable(None);
+        return Err(thread.machine.raise(INSTANTIATION_EXCEPTION, None));
     }
     thread.initialize(class, Rule::INIT_ON_REFLECTION)?;
     let object = thread.machine.instance(class)?.into();

@@ -6,12 +6,10 @@ use super::prelude::*;
 use crate::classfile::Op;
 use crate::classfile::layout::Kind as Attribute;
 use crate::rules::Rule;
-use crate::runtime::exec::type_name;
 use crate::runtime::failure::Failure;
-use crate::runtime::library::reflect::caller;
+use crate::runtime::library::reflect::{binary_name, caller};
 use crate::runtime::link::Resolved;
-
-pub(super) const ILLEGAL: &str = "IllegalArgumentException";
+use crate::runtime::names::type_name;
 
 impl<'w> Thread<'_, 'w> {
     /// Converts a value as reflection does, where a misfit is an illegal argument.
@@ -70,6 +68,18 @@ pub(in crate::runtime::library) fn inaccessible<'w>(
     ))
 }
 
+/// The exception of `Class.newInstance` for a class with no constructor that takes nothing.
+pub(in crate::runtime::library) fn no_constructor<'w>(
+    t: &Thread<'_, 'w>,
+    class: &'w Class<'w>,
+) -> Abrupt<'w> {
+    let name = binary_name(class).to_string_lossy();
+    match t.error("NoSuchMethodException", format_args!("{name}.<init>()")) {
+        Abrupt::Thrown(cause) => t.caused(t.error("InstantiationException", name), cause),
+        failed => failed,
+    }
+}
+
 /// Checks a use of a field or method, and gives its receiver, unless it is static.
 pub(super) fn prepare<'w>(
     t: &mut Thread<'_, 'w>,
@@ -83,7 +93,7 @@ pub(super) fn prepare<'w>(
     }
     match non_null(object)?.class.is_subtype_of(member.class) {
         true => Ok((member, vec![object])),
-        false if !member.descriptor.starts_with(b"(") => Err(t.unworded(ILLEGAL)),
+        false if member.is_field() => Err(t.unworded(ILLEGAL)),
         false if t.referee.before(22) => {
             Err(t.error(ILLEGAL, "object is not an instance of declaring class"))
         }

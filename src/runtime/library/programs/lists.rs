@@ -9,7 +9,6 @@ use super::prelude::*;
 
 /// The slot of `modCount`.
 pub(super) const CHANGES: usize = 0;
-pub(super) const OUT_OF_BOUNDS: &str = "IndexOutOfBoundsException";
 pub(super) const NO_ELEMENT: &str = "NoSuchElementException";
 
 /// A list, or a queue with elements of its own.
@@ -31,7 +30,10 @@ impl<'w> Seq<'w> {
     }
 
     pub fn size(self, t: &mut Thread<'_, 'w>) -> Exec<'w, i32> {
-        self.own().map_or_else(|| t.size(self.0.into()), |own| Ok(own.borrow().len() as i32))
+        match self.own() {
+            Some(own) => Ok(own.borrow().len() as i32),
+            None => Ok(t.size(self.0.into())?.max(0)),
+        }
     }
 
     pub fn get(self, t: &mut Thread<'_, 'w>, at: i32) -> Exec<'w> {
@@ -55,7 +57,7 @@ impl<'w> Seq<'w> {
         };
         let mut own = own.borrow_mut();
         if at as usize > own.len() {
-            return Err(t.error(OUT_OF_BOUNDS, format_args!("Index: {at}, Size: {}", own.len())));
+            return Err(t.error(RANGE, format_args!("Index: {at}, Size: {}", own.len())));
         }
         t.require(
             value.object().is_some() || self.0.is_a("java/util/AbstractList"),
@@ -100,15 +102,15 @@ impl<'w> Seq<'w> {
         let is_linked = self.0.is_a("java/util/LinkedList");
         match self.0.is_a("java/util/ArrayList") {
             true if !t.referee.before(9) => {
-                t.error(OUT_OF_BOUNDS, format_args!("Index {at} out of bounds for length {size}"))
+                t.error(RANGE, format_args!("Index {at} out of bounds for length {size}"))
             }
             is_array if is_linked || is_array && at >= 0 => {
-                t.error(OUT_OF_BOUNDS, format_args!("Index: {at}, Size: {size}"))
+                t.error(RANGE, format_args!("Index: {at}, Size: {size}"))
             }
             true if t.referee.before(9) => t.machine.out_of_bounds(at, size),
-            false if self.0.class.name.ends_with(b"/FixedList") => t.unworded(OUT_OF_BOUNDS),
+            false if self.0.class.name.ends_with(b"/FixedList") => t.unworded(RANGE),
             false if self.0.class.is(INTERNAL) && (1..=2).contains(&size) => {
-                t.error(OUT_OF_BOUNDS, format_args!("Index: {at} Size: {size}"))
+                t.error(RANGE, format_args!("Index: {at} Size: {size}"))
             }
             false if self.0.class.is(INTERNAL) => t.machine.out_of_bounds(at, size),
             _ => t.unworded("ArrayIndexOutOfBoundsException"),
@@ -146,6 +148,12 @@ impl<'w> Seq<'w> {
         Ok(-1)
     }
 
+    pub fn swap(self, t: &mut Thread<'_, 'w>, one: i32, other: i32) -> Exec<'w, ()> {
+        let first = self.get(t, one)?;
+        let second = self.set(t, other, first)?;
+        self.set(t, one, second).map(drop)
+    }
+
     pub fn assign(self, t: &mut Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, ()> {
         (0..).zip(values).try_for_each(|(at, value)| self.set(t, at, value).map(drop))
     }
@@ -157,8 +165,17 @@ impl<'w> Seq<'w> {
 
 /// A list that cannot be changed.
 pub(super) fn frozen<'w>(t: &Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
+    holding(t, "ImmutableList", values)
+}
+
+/// The same, of a kind that is older than those of `List.of`.
+pub(super) fn fixed<'w>(t: &Thread<'_, 'w>, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
+    holding(t, "FixedList", values)
+}
+
+fn holding<'w>(t: &Thread<'_, 'w>, class: &str, values: Vec<Value<'w>>) -> Exec<'w, Obj<'w>> {
     t.machine.occupy(values.len())?;
-    t.wrap("ImmutableList", Payload::Sequence(RefCell::new(values.into()).into()))
+    t.wrap(class, Payload::Sequence(RefCell::new(values.into()).into()))
 }
 
 fn of<'w>(t: &Thread<'_, 'w>, values: &[Value<'w>]) -> Exec<'w, Obj<'w>> {
@@ -169,9 +186,7 @@ fn of<'w>(t: &Thread<'_, 'w>, values: &[Value<'w>]) -> Exec<'w, Obj<'w>> {
 fn construct<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
     let capacity: i32 = c.get(1);
     if capacity < 0 && !c.method.class.name.ends_with(b"Deque") {
-        return Err(
-            t.error("IllegalArgumentException", format_args!("Illegal Capacity: {capacity}"))
-        );
+        return Err(t.error(ILLEGAL, format_args!("Illegal Capacity: {capacity}")));
     }
     let values =
         if c.method.descriptor.starts_with(b"(L") { t.elements(c.object(1)?)? } else { Vec::new() };
@@ -186,7 +201,8 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "addFirst(LObject;)V" (s: Seq, value: Value) => s.insert(t, 0, value)?;
             "addLast(LObject;)V" (s: Seq, value: Value) => s.push(t, value)?;
-            "{get,remove}{First,Last}()LObject;" (s: Seq) => s.end(t, c, c.method.name.starts_with(b"remove"))?.ok_or_else(|| t.bare(NO_ELEMENT))?;
+            "{get,remove}{First,Last}()LObject;" (s: Seq) =>
+                s.end(t, c, c.method.name.starts_with(b"remove"))?.ok_or_else(|| t.bare(NO_ELEMENT))?;
         }
     }
     let list =
@@ -198,17 +214,29 @@ pub(super) fn declare(library: &mut Library) {
     }
     methods! { list.method(PUBLIC, "set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;", refuse), t, c;
         PUBLIC | STATIC => {
-            "of([LObject;)LList; copyOf(LCollection;)LList;" (values: Obj) => { let values = t.elements(values)?; of(t, &values)? };
+            "of([LObject;)LList; copyOf(LCollection;)LList;" (values: Obj) => {
+                let values = t.elements(values)?;
+                of(t, &values)?
+            };
         }
         PUBLIC => {
             "add(LObject;)Z" (s: Seq, value: Value) => s.push(t, value)?;
             "addAll(ILCollection;)Z" (s: Seq, at: i32, values: Obj) => s.insert_all(t, at, values)?;
             "{indexOf,lastIndexOf}(LObject;)I" (s: Seq, wanted: Any) => s.position(t, wanted, c.is("lastIndexOf"))?;
             "iterator()LIterator; listIterator({,I})LListIterator;" (s: Seq, start: i32) => {
-                t.range(start, start, if start == 0 { 0 } else { s.0.sequence().map_or(usize::MAX, |it| it.borrow().len()) }, OUT_OF_BOUNDS)?;
+                t.range(
+                    start,
+                    start,
+                    if start == 0 { 0 } else { s.0.sequence().map_or(usize::MAX, |it| it.borrow().len()) },
+                    RANGE,
+                )?;
                 s.iterator(t, "ListItr", start)?
             };
-            "sort(LComparator;)V" (s: Seq, by: Value) => { let values = t.elements(s.0)?; let values = t.sorted(by, values)?; s.assign(t, values)? };
+            "sort(LComparator;)V" (s: Seq, by: Value) => {
+                let values = t.elements(s.0)?;
+                let values = t.sorted(by, values)?;
+                s.assign(t, values)?
+            };
             "replaceAll(LUnaryOperator;)V" (s: Seq, function: Value) => for (at, value) in (0..).zip(t.elements(s.0)?) {
                 let value = t.send("Function.apply", &[function, value])?;
                 s.set(t, at, value)?;
@@ -216,22 +244,30 @@ pub(super) fn declare(library: &mut Library) {
             "subList(II)LList;" (s: Seq, from: i32, to: i32) => {
                 let size = s.size(t)? as usize;
                 if 0 <= from && to > size as i32 {
-                    return Err(t.error(OUT_OF_BOUNDS, format_args!("toIndex = {to}")));
+                    return Err(t.error(RANGE, format_args!("toIndex = {to}")));
                 }
-                t.range(from, to, size, if 0 <= from && to as usize <= size { "IllegalArgumentException" } else { OUT_OF_BOUNDS })?;
+                t.range(from, to, size, if 0 <= from && to as usize <= size { ILLEGAL } else { RANGE })?;
                 t.make("SubList", &[s.changes().into(), s.0.into(), from.into(), (to - from).into()])?
             };
             "reversed()LList;" (s: Seq) => t.make("ReversedList", &[s.0.into()])?;
         }
     }
-    methods! { library.add(ABSTRACT, "java/util/AbstractList < AbstractCollection : List").field(PROTECTED, "modCount", "I"), t, c;
+    let class = library
+        .add(ABSTRACT, "java/util/AbstractList < AbstractCollection : List")
+        .field(PROTECTED, "modCount", "I");
+    methods! { class, t, c;
         PROTECTED => { "<init>()V" () => (); }
         PUBLIC => {
-            "hashCode()I" (this: Obj) => { let values = t.elements(this)?; t.hash_all(1, values.into_iter().map(reference))? };
+            "hashCode()I" (this: Obj) => {
+                let values = t.elements(this)?;
+                t.hash_all(1, values.into_iter().map(reference))?
+            };
             "equals(LObject;)Z" (this: Obj, other: Value) => t.is(other, "List") && {
                 let (ours, theirs) = (t.elements(this)?, t.elements(non_null(other)?)?);
                 let same = ours.len() == theirs.len();
-                ours.into_iter().zip(theirs).try_fold(same, |same, (a, b)| if same { t.equal(reference(a), b) } else { Ok(false) })?
+                ours.into_iter()
+                    .zip(theirs)
+                    .try_fold(same, |same, (a, b)| if same { t.equal(reference(a), b) } else { Ok(false) })?
             };
         }
     }
@@ -257,8 +293,14 @@ pub(super) fn declare(library: &mut Library) {
                 "add(ILObject;)V" (s: Seq, at: i32, value: Value) => s.insert(t, at, value)?;
                 "remove(I)LObject;" (s: Seq, at: i32) => s.remove(t, at)?;
                 "contains(LObject;)Z" (s: Seq, wanted: Any) => s.position(t, wanted, false)? >= 0;
-                "remove(LObject;)Z" (s: Seq, wanted: Any) => { let at = s.position(t, wanted, false)?; at >= 0 && s.remove(t, at).map(|_| true)? };
-                "addAll(LCollection;)Z" (s: Seq, values: Obj) => { let size = s.size(t)?; s.insert_all(t, size, values)? };
+                "remove(LObject;)Z" (s: Seq, wanted: Any) => {
+                    let at = s.position(t, wanted, false)?;
+                    at >= 0 && s.remove(t, at).map(|_| true)?
+                };
+                "addAll(LCollection;)Z" (s: Seq, values: Obj) => {
+                    let size = s.size(t)?;
+                    s.insert_all(t, size, values)?
+                };
                 "clear()V" (s: Seq) => { s.0.sequence()?.borrow_mut().clear(); s.touch() };
                 "iterator()LIterator;" (s: Seq) => s.iterator(t, "ListItr", 0)?;
                 "ensureCapacity(I)V trimToSize()V" () => ();
@@ -292,14 +334,20 @@ pub(super) fn declare(library: &mut Library) {
                 0 => return Err(t.bare("EmptyStackException")),
                 size => if c.is("pop") { s.remove(t, size - 1)? } else { s.get(t, size - 1)? },
             };
-            "search(LObject;)I" (s: Seq, wanted: Any) => match s.position(t, wanted, true)? { -1 => -1, at => s.size(t)? - at };
+            "search(LObject;)I" (s: Seq, wanted: Any) => match s.position(t, wanted, true)? {
+                -1 => -1,
+                at => s.size(t)? - at,
+            };
             "empty()Z" (s: Seq) => s.size(t)? == 0;
         }
     }
 }
 
 fn declare_queues(library: &mut Library) {
-    methods! { library.add(INTERFACE, "java/util/Queue : Collection").abstracts("offer(LObject;)Z {poll,peek}()LObject;"), t, c;
+    let class = library
+        .add(INTERFACE, "java/util/Queue : Collection")
+        .abstracts("offer(LObject;)Z {poll,peek}()LObject;");
+    methods! { class, t, c;
         PUBLIC => {
             "{remove,element}()LObject;" (this: Value) => {
                 let size = t.size(this)?;
@@ -314,7 +362,8 @@ fn declare_queues(library: &mut Library) {
             "offerFirst(LObject;)Z push(LObject;)V" (s: Seq, value: Value) => { s.insert(t, 0, value)?; true };
             "{poll,peek}{,First,Last}()LObject;" (s: Seq) => s.end(t, c, c.method.name.starts_with(b"poll"))?;
             "pop()LObject;" (s: Seq) => s.end(t, c, true)?.ok_or_else(|| t.bare(NO_ELEMENT))?;
-            "descendingIterator()LIterator;" (s: Seq) => Seq(t.make("ReversedList", &[s.0.into()])?).iterator(t, "ListItr", 0)?;
+            "descendingIterator()LIterator;" (s: Seq) =>
+                Seq(t.make("ReversedList", &[s.0.into()])?).iterator(t, "ListItr", 0)?;
         }
     }
 }

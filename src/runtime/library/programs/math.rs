@@ -1,4 +1,4 @@
-//! Math and Random.
+//! Math.
 
 use super::prelude::*;
 use super::services::order;
@@ -12,7 +12,11 @@ pub(super) fn declare(library: &mut Library) {
             "abs({F,D})%" (x: Any) => real(c, x.real().abs());
             "signum({F,D})%" (x: Any) => real(c, if x.real() == 0.0 { x.real() } else { x.real().signum() });
             "copySign({F,D}%)%" (x: Any, sign: Any) => real(c, x.real().copysign(sign.real()));
-            "ulp(D)D" (x: f64) => if x.abs() == f64::MAX { x.abs() - x.abs().next_down() } else { x.abs().next_up() - x.abs() };
+            "ulp(D)D" (x: f64) => if x.abs() == f64::MAX {
+                x.abs() - x.abs().next_down()
+            } else {
+                x.abs().next_up() - x.abs()
+            };
             "nextUp(D)D" (x: f64) => x.next_up();
             "nextDown(D)D" (x: f64) => x.next_down();
             "fma(DDD)D" (x: f64, y: f64, z: f64) => x.mul_add(y, z);
@@ -45,38 +49,29 @@ pub(super) fn declare(library: &mut Library) {
             "random()D" () => t.machine.process()?.random.borrow_mut().f64();
             "addExact({I,J}%)%" (x: Any, y: Any) => exact(t, c, x.whole().checked_add(y.whole()))?;
             "subtractExact({I,J}%)%" (x: Any, y: Any) => exact(t, c, x.whole().checked_sub(y.whole()))?;
-            "multiplyExact({I,J}%)% multiplyExact(JI)J" (x: Any, y: Any) => exact(t, c, x.whole().checked_mul(y.whole()))?;
+            "multiplyExact({I,J}%)% multiplyExact(JI)J" (x: Any, y: Any) =>
+                exact(t, c, x.whole().checked_mul(y.whole()))?;
             "incrementExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_add(1))?;
             "decrementExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_sub(1))?;
             "negateExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_neg())?;
             "toIntExact(J)I" (x: i64) => exact(t, c, Some(x))?;
             "floorDiv({I,J}%)% floorDiv(JI)J" (x: Any, y: Any) => whole(c, floor_divide(t, x.whole(), y.whole())?.0);
             "floorMod({I,J}%)% floorMod(JI)I" (x: Any, y: Any) => whole(c, floor_divide(t, x.whole(), y.whole())?.1);
-            "clamp(DDD)D" (x: f64, low: f64, high: f64) => if low < high { x.clamp(low, high) } else { return Err(c.unsupported("for an empty range")) };
-            "absExact({I,J})%" (x: Any) => exact(t, c, x.whole().checked_abs()).map_err(|_| t.unworded("ArithmeticException"))?;
+            "clamp(DDD)D" (x: f64, low: f64, high: f64) => if low < high {
+                x.clamp(low, high)
+            } else {
+                return Err(c.unsupported("for an empty range"));
+            };
+            "absExact({I,J})%" (x: Any) =>
+                exact(t, c, x.whole().checked_abs()).map_err(|_| t.unworded("ArithmeticException"))?;
             "ceilDiv({I,J}%)%" (x: Any, y: Any) => {
                 let (quotient, rest) = floor_divide(t, x.whole(), y.whole())?;
                 whole(c, quotient + i64::from(rest != 0))
             };
             "clamp(J{I,J}%)%" (x: i64, low: Any, high: Any) => match (low.whole(), high.whole()) {
                 (low, high) if low <= high => x.clamp(low, high),
-                (low, high) => return Err(t.error("IllegalArgumentException", format_args!("{low} > {high}"))),
+                (low, high) => return Err(t.error(ILLEGAL, format_args!("{low} > {high}"))),
             };
-        }
-    }
-
-    methods! { library.add(0, "java/util/Random : Serializable").slots("seed"), t, c;
-        PUBLIC => {
-            "<init>({,J})V setSeed(J)V" (this: Obj, seed: Option<i64>) => {
-                let process = t.machine.process()?;
-                this.set(0, (seed.unwrap_or_else(|| process.random.borrow_mut().i64(..)) ^ MULTIPLIER).into())
-            };
-            "nextInt()I" (this: Obj) => next(this, 32);
-            "nextInt(I)I" (this: Obj, bound: i32) => below(t, this, bound)?;
-            "nextLong()J" (this: Obj) => (i64::from(next(this, 32)) << 32).wrapping_add(next(this, 32).into());
-            "nextBoolean()Z" (this: Obj) => next(this, 1) != 0;
-            "nextFloat()F" (this: Obj) => next(this, 24) as f32 / (1 << 24) as f32;
-            "nextDouble()D" (this: Obj) => ((i64::from(next(this, 26)) << 27) + i64::from(next(this, 27))) as f64 / (1u64 << 53) as f64;
         }
     }
 }
@@ -122,26 +117,4 @@ fn floor_divide<'w>(t: &Thread<'_, 'w>, x: i64, y: i64) -> Exec<'w, (i64, i64)> 
     }
     let (quotient, rest) = (x.wrapping_div(y), x.wrapping_rem(y));
     Ok(if rest != 0 && (rest < 0) != (y < 0) { (quotient - 1, rest + y) } else { (quotient, rest) })
-}
-
-/// Of the linear congruential generator that the specification of Random prescribes.
-const MULTIPLIER: i64 = 0x5_deec_e66d;
-
-fn next(random: Obj, bits: u32) -> i32 {
-    let seed =
-        random.slot(0).get::<i64>().wrapping_mul(MULTIPLIER).wrapping_add(11) & ((1 << 48) - 1);
-    random.set(0, seed.into());
-    (seed >> (48 - bits)) as i32
-}
-
-pub(super) fn below<'w>(t: &Thread<'_, 'w>, random: Obj<'w>, bound: i32) -> Exec<'w, i32> {
-    if bound <= 0 {
-        return Err(t.error("IllegalArgumentException", "bound must be positive"));
-    }
-    if bound.count_ones() == 1 {
-        return Ok(next(random, 31) >> (31 - bound.ilog2()));
-    }
-    // A draw from the last, incomplete run of values would favour the small ones.
-    let is_fair = |drawn: &i32| (drawn - drawn % bound).checked_add(bound - 1).is_some();
-    Ok(std::iter::repeat_with(|| next(random, 31)).find(is_fair).unwrap_or(0) % bound)
 }

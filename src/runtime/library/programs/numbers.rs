@@ -1,17 +1,16 @@
-//! The boxes, and numbers as text.
-
-use std::fmt::LowerExp;
+//! The boxes, with the parsing of numbers.
 
 use super::prelude::*;
 use super::services::{order, unbox};
 use crate::runtime::library::boxes::{NUMBERS, assign_type, primitive};
-use crate::runtime::library::{BOXES, Body, assign};
+use crate::runtime::library::{Body, assign};
+use crate::runtime::names::BOXES;
 
 /// The methods of every box. `@` stands for its descriptor, and `#` for that of its primitive type.
 const COMMON: [(u16, &str, Body); 8] = [
     (PUBLIC, "<init>(#)V", assign::<0>),
-    (PUBLIC, "toString()LString;", |t, c| t.shown(own(c)?)?.returned(t, c)),
-    (PUBLIC | STATIC, "toString(#)LString;", |t, c| t.shown(own(c)?)?.returned(t, c)),
+    (PUBLIC, "toString()LString;", to_string),
+    (PUBLIC | STATIC, "toString(#)LString;", to_string),
     (PUBLIC, "hashCode()I", |t, c| Ok(t.hash(own(c)?)?.into())),
     (PUBLIC | STATIC, "hashCode(#)I", |t, c| Ok(t.hash(own(c)?)?.into())),
     (PUBLIC, "equals(LObject;)Z", |_, c| {
@@ -96,7 +95,8 @@ pub(super) fn declare(library: &mut Library) {
                 let operation = if c.is("divideUnsigned") { u32::checked_div } else { u32::checked_rem };
                 operation(x as u32, y as u32).ok_or_else(|| t.error("ArithmeticException", "/ by zero"))?
             };
-            "parseUnsignedInt(LString;)I" (text: String) => text.parse::<u32>().map_err(|_| t.unworded("NumberFormatException"))?;
+            "parseUnsignedInt(LString;)I" (text: String) =>
+                text.parse::<u32>().map_err(|_| t.unworded("NumberFormatException"))?;
         }
     }
     for (class, signatures) in [
@@ -117,13 +117,19 @@ pub(super) fn declare(library: &mut Library) {
     library.open("Double").method(PUBLIC | STATIC, "doubleToRawLongBits(D)J", |_, c| Ok(c.get(0)));
     methods! { library.open("Boolean").fields(CONSTANT, "TRUE FALSE", "LBoolean;"), t, c;
         STATIC => {
-            "<clinit>()V" () => { assign_type(t, c)?; c.assign_statics([t.boxed(true.into(), b"Z")?, t.boxed(false.into(), b"Z")?]) };
+            "<clinit>()V" () => {
+                assign_type(t, c)?;
+                c.assign_statics([t.boxed(true.into(), b"Z")?, t.boxed(false.into(), b"Z")?])
+            };
         }
         PUBLIC | STATIC => {
             "logicalAnd(ZZ)Z" (a: bool, b: bool) => a && b;
             "logicalOr(ZZ)Z" (a: bool, b: bool) => a || b;
             "logicalXor(ZZ)Z" (a: bool, b: bool) => a != b;
-            "getBoolean(LString;)Z" (key: Obj) => { let text = super::system::property(t, c, key)?; parse(t, c, text.object(), None)? };
+            "getBoolean(LString;)Z" (key: Obj) => {
+                let text = super::system::property(t, c, key)?;
+                parse(t, c, text.object(), None)?
+            };
         }
     }
 }
@@ -179,6 +185,16 @@ fn own<'w>(c: &Call<'_, 'w>) -> Exec<'w, Any<'w>> {
     match c.method.is(STATIC) {
         true => Ok(Any(c.get(0), primitive(c))),
         false => Ok(unbox(c.object(0)?).ok_or_else(Stop::unverified)?),
+    }
+}
+
+/// Boolean gives its two literals.
+fn to_string<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
+    match own(c)? {
+        Any(value, b"Z") => {
+            Ok(t.machine.intern(value.get::<bool>().to_string().as_bytes(), None)?.into())
+        }
+        value => t.shown(value)?.returned(t, c),
     }
 }
 
@@ -300,85 +316,4 @@ fn decode<'w>(t: &mut Thread<'_, 'w>, c: &Call<'_, 'w>) -> Exec<'w> {
         return Err(t.unworded("NumberFormatException"));
     }
     t.boxed(parse(t, c, t.string(&[sign, digits].concat())?.object(), Some(radix))?, primitive(c))
-}
-
-/// The magnitude of a finite number, as digits of which the first stands before the point.
-pub(super) struct Decimal {
-    digits: Vec<u8>,
-    pub exponent: i32,
-}
-
-impl Decimal {
-    /// The shortest digits that tell a value from its neighbours; of two, the nearest.
-    pub fn of(value: impl LowerExp) -> Decimal {
-        let shortest = format!("{value:e}");
-        let text = if shortest.contains('.') { shortest } else { format!("{value:.1e}") };
-        let (digits, exponent) = text.split_once('e').unwrap_or_default();
-        Decimal {
-            digits: digits.bytes().filter(u8::is_ascii_digit).collect(),
-            exponent: exponent.parse().unwrap_or(0),
-        }
-    }
-
-    /// Rounds half up to so many digits.
-    pub fn rounded(mut self, count: i32) -> Decimal {
-        let is_up = usize::try_from(count)
-            .is_ok_and(|at| self.digits.get(at).is_some_and(|&it| it >= b'5'));
-        self.digits.truncate(count.max(0) as usize);
-        if is_up {
-            while self.digits.pop_if(|it| *it == b'9').is_some() {}
-            match self.digits.last_mut() {
-                Some(digit) => *digit += 1,
-                None => self = Decimal { digits: vec![b'1'], exponent: self.exponent + 1 },
-            }
-        }
-        self
-    }
-
-    pub fn fixed(self, decimals: usize) -> String {
-        let count = self.exponent + 1 + decimals as i32;
-        let Decimal { digits, exponent } = self.rounded(count);
-        let digit =
-            |power: i32| digits.get((exponent - power) as usize).map_or('0', |&it| it.into());
-        let whole = (0..=exponent.max(0)).rev().map(digit);
-        whole
-            .chain((decimals > 0).then_some('.'))
-            .chain((1..=decimals as i32).map(|it| digit(-it)))
-            .collect()
-    }
-
-    pub fn scientific(self, decimals: usize) -> String {
-        let Decimal { digits, exponent } = self.rounded(decimals as i32 + 1);
-        format!("{}e{exponent:+03}", Decimal { digits, exponent: 0 }.fixed(decimals))
-    }
-
-    /// As `Double.toString` documents it.
-    fn text(mut self) -> String {
-        while self.digits.pop_if(|it| *it == b'0').is_some() {}
-        let (count, exponent) = (self.digits.len() as i32, self.exponent);
-        match exponent {
-            -3..7 => self.fixed((count - 1 - exponent).max(1) as usize),
-            _ => format!(
-                "{}E{exponent}",
-                Decimal { exponent: 0, ..self }.fixed((count - 1).max(1) as usize)
-            ),
-        }
-    }
-}
-
-fn real_text(value: f64, decimal: impl FnOnce() -> Decimal) -> String {
-    let sign = if value.is_sign_negative() { "-" } else { "" };
-    match value {
-        _ if value.is_nan() => "NaN".into(),
-        _ if value.is_infinite() => format!("{sign}Infinity"),
-        _ => format!("{sign}{}", decimal().text()),
-    }
-}
-
-pub(super) fn double_text(value: f64) -> String {
-    real_text(value, || Decimal::of(value))
-}
-
-pub(super) fn float_text(value: f32) -> String {
-    real_text(value.into(), || Decimal::of(value))
 }

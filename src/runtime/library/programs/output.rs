@@ -1,11 +1,11 @@
 //! Output streams and writers.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::builders::{Buffer, extend};
+use super::charsets::{Charset, bytes_of};
 use super::format::format;
 use super::prelude::*;
-use super::strings::{Charset, bytes_of};
 use crate::runtime::program::Stream;
 
 /// The slot of a filter or a PrintWriter that holds what it writes to. For the standard streams
@@ -13,7 +13,6 @@ use crate::runtime::program::Stream;
 const TARGET: usize = 0;
 /// Whether a PrintWriter flushes each line.
 const FLUSHES: usize = 1;
-const RANGE: &str = "IndexOutOfBoundsException";
 
 pub(super) fn declare(library: &mut Library) {
     library
@@ -36,7 +35,11 @@ pub(super) fn declare(library: &mut Library) {
             "<init>({,I})V" (this: Obj) => this.adopt(Payload::Buffer(RefCell::default()));
             "write(I)V" (b: Buffer, byte: u16) => extend(t, b, &[byte & 0xff])?;
             "write([BII)V writeBytes([B)V" (b: Buffer, bytes: Obj, offset: Option<i32>, count: Option<i32>) =>
-                extend(t, b, &Charset::Latin1.decode(&bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), RANGE)?]))?;
+                extend(
+                    t,
+                    b,
+                    &Charset::Latin1.decode(&bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), RANGE)?]),
+                )?;
             "toByteArray()[B" (b: Buffer) => Array(b.borrow().iter().map(|&it| it as i8).collect::<Vec<_>>());
             "toString({,LString;,LCharset;})LString;" (b: Buffer, charset: Option<Obj>) =>
                 Charset::of(c, charset)?.decode(&Charset::Latin1.encode(&b.borrow()));
@@ -67,10 +70,11 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(0, "java/io/PrintStream < FilterOutputStream : Appendable"), t, c;
         PUBLIC => {
             "<init>(LOutputStream;{,Z})V" (this: Obj, target: Obj) => this.set(TARGET, target.into());
-            "<init>(LOutputStream;Z{LString;,LCharset;})V" (this: Obj, target: Obj, _: bool, charset: Option<Obj>) => match Charset::of(c, charset)? {
-                Charset::Utf8 => this.set(TARGET, target.into()),
-                _ => return Err(c.unsupported("for this charset")),
-            };
+            "<init>(LOutputStream;Z{LString;,LCharset;})V" (this: Obj, target: Obj, _: bool, charset: Option<Obj>) =>
+                match Charset::of(c, charset)? {
+                    Charset::Utf8 => this.set(TARGET, target.into()),
+                    _ => return Err(c.unsupported("for this charset")),
+                };
             "write(I)V" (this: Obj, byte: i32) => emit(t, this, &[byte as u8])?;
             "write([BII)V writeBytes([B)V" (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>) =>
                 emit(t, this, &bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), RANGE)?])?;
@@ -86,7 +90,8 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "<init>({,I})V" (this: Obj) => this.adopt(Payload::Buffer(RefCell::default()));
             "write(I)V" (b: Buffer, unit: u16) => extend(t, b, &[unit])?;
-            "write({LString;,[C})V append({C,LCharSequence;}){LStringWriter;,LWriter;,LAppendable;}" (this: Obj, value: Any) => {
+            "write({LString;,[C})V append({C,LCharSequence;}){LStringWriter;,LWriter;,LAppendable;}"
+            (this: Obj, value: Any) => {
                 let text = t.shown(value)?;
                 extend(t, this.buffer()?, &text)?;
                 this
@@ -105,7 +110,11 @@ pub(super) fn declare(library: &mut Library) {
             "write(I)V" (this: Obj, unit: u16) => print(t, this, &[unit], false)?;
             "write({LString;,[C})V" (this: Obj, text: Chars) => print(t, this, &text.0, false)?;
             "flush()V" (this: Obj) => { drain(t, this)?; forward(t, this, "Flushable.flush")? };
-            "close()V" (this: Obj) => { drain(t, this)?; forward(t, this, "Closeable.close")?; this.set(TARGET, Value::NULL) };
+            "close()V" (this: Obj) => {
+                drain(t, this)?;
+                forward(t, this, "Closeable.close")?;
+                this.set(TARGET, Value::NULL)
+            };
         }
     }
     for class in ["PrintStream", "PrintWriter"] {
@@ -141,8 +150,14 @@ pub(super) fn declare(library: &mut Library) {
     methods! { library.add(FINAL, "IO").since(25), t, c;
         PUBLIC | STATIC => {
             "println()V" () => { let out = t.static_value("System", 1)?; t.send("PrintStream.println(", &[out])? };
-            "println(LObject;)V" (value: Value) => { let out = t.static_value("System", 1)?; t.send("PrintStream.println(LObject;", &[out, value])? };
-            "print(LObject;)V" (value: Value) => { let out = t.static_value("System", 1)?; t.send("PrintStream.print(LObject;", &[out, value])? };
+            "println(LObject;)V" (value: Value) => {
+                let out = t.static_value("System", 1)?;
+                t.send("PrintStream.println(LObject;", &[out, value])?
+            };
+            "print(LObject;)V" (value: Value) => {
+                let out = t.static_value("System", 1)?;
+                t.send("PrintStream.print(LObject;", &[out, value])?
+            };
         }
     }
 }
@@ -157,8 +172,13 @@ fn write_all<'w>(t: &mut Thread<'_, 'w>, stream: Value<'w>, bytes: Obj<'w>) -> E
 }
 
 pub(super) fn byte_array<'w>(t: &Thread<'_, 'w>, bytes: &[u8]) -> Exec<'w, Obj<'w>> {
-    let values: Vec<_> = bytes.iter().map(|&it| Value::from(i32::from(it as i8))).collect();
-    Ok(t.machine.array_with(t.linker.primitive(b'B'), &values)?)
+    let array = t.machine.allocate(t.linker.array_of(t.linker.primitive(b'B'))?, bytes.len())?;
+    store_bytes(&array.slots, bytes);
+    Ok(array)
+}
+
+pub(super) fn store_bytes(components: &[Cell<Value>], bytes: &[u8]) {
+    components.iter().zip(bytes).for_each(|(slot, &byte)| slot.set(i32::from(byte as i8).into()));
 }
 
 /// Writes bytes to the target of a PrintStream or a PrintWriter, unless that has been closed.

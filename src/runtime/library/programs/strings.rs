@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::characters::{code_point_at, encode, fold, is_whitespace};
+use super::charsets::{Charset, bytes_of};
 use super::format::format;
 use super::prelude::*;
 use crate::runtime::library::lang::difference;
@@ -18,40 +19,48 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "<init>({,LString;,LStringBuilder;,LStringBuffer;})V" (this: Obj) => {
                 let text = c.arguments.get(1).map(|&it| t.chars(non_null(it)?)).transpose()?;
-                this.adopt(Payload::String(text.unwrap_or_default().into()))
+                construct(t, this, &text.unwrap_or_default())?
             };
             "<init>([C{,II})V" (this: Obj, chars: Chars, offset: Option<i32>, count: Option<i32>) =>
-                this.adopt(Payload::String(chars.0[t.span(offset, count, chars.0.len(), OUT_OF_BOUNDS)?].into()));
+                construct(t, this, &chars.0[t.span(offset, count, chars.0.len(), OUT_OF_BOUNDS)?])?;
             "<init>([B{,LString;,LCharset;})V" (this: Obj, bytes: Obj, charset: Option<Obj>) =>
-                this.adopt(Payload::String(Charset::of(c, charset)?.decode(&bytes_of(bytes)).into()));
-            "<init>([BII{,LString;,LCharset;})V" (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>, charset: Option<Obj>) => {
+                construct(t, this, &Charset::of(c, charset)?.decode(&bytes_of(bytes)))?;
+            "<init>([BII{,LString;,LCharset;})V"
+            (this: Obj, bytes: Obj, offset: Option<i32>, count: Option<i32>, charset: Option<Obj>) => {
                 let bytes = &bytes_of(bytes)[t.span(offset, count, bytes.slots.len(), OUT_OF_BOUNDS)?];
-                this.adopt(Payload::String(Charset::of(c, charset)?.decode(bytes).into()))
+                construct(t, this, &Charset::of(c, charset)?.decode(bytes))?
             };
-            "getBytes({,LString;,LCharset;})[B" (s: Str, charset: Option<Obj>) => Array(Charset::of(c, charset)?.encode(s).into_iter().map(|it| it as i8));
+            "getBytes({,LString;,LCharset;})[B" (s: Str, charset: Option<Obj>) =>
+                Array(Charset::of(c, charset)?.encode(s).into_iter().map(|it| it as i8));
             "toCharArray()[C" (s: Str) => Array(s.iter().copied());
             "getChars(II[CI)V" (s: Str, from: i32, to: i32, array: Obj, at: i32) => {
                 let part = &s[bounds(t, from, to, s.len())?];
                 let slots = &array.slots[t.span(Some(at), Some(part.len() as i32), array.slots.len(), OUT_OF_BOUNDS)?];
                 slots.iter().zip(part).for_each(|(slot, &unit)| slot.set(i32::from(unit).into()))
             };
-            "codePointAt(I)I" (s: Str, at: i32) => code_point_at(&s[t.range(at, at.wrapping_add(1), s.len(), OUT_OF_BOUNDS)?.start..]);
+            "codePointAt(I)I" (s: Str, at: i32) =>
+                code_point_at(&s[t.range(at, at.wrapping_add(1), s.len(), OUT_OF_BOUNDS)?.start..]);
             "codePointCount(II)I" (s: Str, from: i32, to: i32) =>
-                char::decode_utf16(s[t.range(from, to, s.len(), "IndexOutOfBoundsException")?].iter().copied()).count();
+                char::decode_utf16(s[t.range(from, to, s.len(), RANGE)?].iter().copied()).count();
             "substring(I{,I})LString; subSequence(II)LCharSequence;" (s: Str, from: i32, to: Option<i32>) =>
                 changed(t, c, &s[bounds(t, from, to.unwrap_or(s.len() as i32), s.len())?])?;
             "indexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) => index_of(s, &needle(what)?, from);
-            "lastIndexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) => last_index_of(s, &needle(what)?, from);
+            "lastIndexOf({I,LString;}{,I})I" (s: Str, what: Any, from: Option<i32>) =>
+                last_index_of(s, &needle(what)?, from);
             "contains(LCharSequence;)Z" (s: Str, what: Chars) => index_of(s, &what.0, None) >= 0;
-            "startsWith(LString;{,I})Z" (s: Str, start: Str, at: Option<i32>) => s.get(at.unwrap_or(0) as usize..).is_some_and(|it| it.starts_with(start));
+            "startsWith(LString;{,I})Z" (s: Str, start: Str, at: Option<i32>) =>
+                s.get(at.unwrap_or(0) as usize..).is_some_and(|it| it.starts_with(start));
             "endsWith(LString;)Z" (s: Str, end: Str) => s.ends_with(end);
             "contentEquals({LCharSequence;,LStringBuffer;})Z" (s: Str, other: Chars) => s == other.0;
-            "equalsIgnoreCase(LString;)Z" (s: Str, other: Option<Str>) => other.is_some_and(|it| folded(s) == folded(it));
+            "equalsIgnoreCase(LString;)Z" (s: Str, other: Option<Str>) =>
+                other.is_some_and(|it| folded(s) == folded(it));
             "compareToIgnoreCase(LString;)I" (s: Str, other: Str) => difference(&folded(s), &folded(other));
             "regionMatches({,Z}ILString;II)Z" (s: Str) => {
                 let first = c.arguments.len() - 4;
-                let (at, other, from, count) = (c.get::<i32>(first), c.object(first + 1)?.units()?, c.get(first + 2), c.get::<i32>(first + 3));
-                let [ours, theirs] = [(s, at), (other, from)].map(|(it, at)| it.get(at as usize..)?.get(..count.max(0) as usize));
+                let (at, other, from, count) =
+                    (c.get::<i32>(first), c.object(first + 1)?.units()?, c.get(first + 2), c.get::<i32>(first + 3));
+                let [ours, theirs] =
+                    [(s, at), (other, from)].map(|(it, at)| it.get(at as usize..)?.get(..count.max(0) as usize));
                 ours.is_some() && (ours == theirs || first == 2 && c.get(1) && ours.map(folded) == theirs.map(folded))
             };
             "toUpperCase({,LLocale;})LString;" (s: Str) => changed(t, c, &recased(s, str::to_uppercase))?;
@@ -61,11 +70,9 @@ pub(super) fn declare(library: &mut Library) {
             "stripLeading()LString;" (s: Str) => changed(t, c, trim_start(s, is_whitespace))?;
             "stripTrailing()LString;" (s: Str) => changed(t, c, trim_end(s, is_whitespace))?;
             "isBlank()Z" (s: Str) => trim_start(s, is_whitespace).is_empty();
-            "replace(CC)LString;" (s: Str, old: u16, new: u16) => changed(t, c, &replaced(s, &[old], &[new]))?;
-            "replace(LCharSequence;LCharSequence;)LString;" (s: Str, old: Chars, new: Chars) => {
-                t.afford(s.len() / old.0.len().max(1) * new.0.len().saturating_sub(64))?;
-                changed(t, c, &replaced(s, &old.0, &new.0))?
-            };
+            "replace(CC)LString;" (s: Str, old: u16, new: u16) => changed(t, c, &replaced(t, s, &[old], &[new])?)?;
+            "replace(LCharSequence;LCharSequence;)LString;" (s: Str, old: Chars, new: Chars) =>
+                changed(t, c, &replaced(t, s, &old.0, &new.0)?)?;
             "repeat(I)LString;" (s: Str, count: i32) => changed(t, c, &repeated(t, s, count)?)?;
             "indent(I)LString;" (text: String, count: i32) => match usize::try_from(count) {
                 Ok(count) if !text.contains('\r') => {
@@ -75,7 +82,8 @@ pub(super) fn declare(library: &mut Library) {
                 _ => return Err(c.unsupported("for a negative count or a carriage return")),
             };
             "formatted([LObject;)LString;" (s: Str, values: Value) => format(t, s, values)?;
-            "transform(LFunction;)LObject;" (this: Value, function: Value) => t.send("Function.apply", &[function, this])?;
+            "transform(LFunction;)LObject;" (this: Value, function: Value) =>
+                t.send("Function.apply", &[function, this])?;
         }
         PUBLIC | STATIC => {
             "valueOf({C,J,F,D,[C})LString; copyValueOf([C)LString;" (value: Any) => t.shown(value)?;
@@ -93,78 +101,30 @@ pub(super) fn declare(library: &mut Library) {
         }
         PUBLIC | STATIC | VARARGS => {
             "format(LString;[LObject;)LString;" (text: Str, values: Value) => format(t, text, values)?;
-            "format(LLocale;LString;[LObject;)LString;" (_: Value, text: Str, values: Value) => format(t, text, values)?;
+            "format(LLocale;LString;[LObject;)LString;" (_: Value, text: Str, values: Value) =>
+                format(t, text, values)?;
         }
     }
     methods! { library.add(INTERNAL, "CaseInsensitive : Comparator Serializable"), t, c;
-        PUBLIC => { "compare(LObject;LObject;)I" (_: Obj, one: Str, other: Str) => difference(&folded(one), &folded(other)); }
+        PUBLIC => {
+            "compare(LObject;LObject;)I" (_: Obj, one: Str, other: Str) => difference(&folded(one), &folded(other));
+        }
     }
 
     // These locales all format as the reference does.
     methods! { library.add(FINAL, "java/util/Locale").fields(CONSTANT, "ROOT US ENGLISH", "LLocale;"), t, c;
-        STATIC => { "<clinit>()V" () => c.assign_statics([t.make("Locale", &[])?, t.make("Locale", &[])?, t.make("Locale", &[])?].map(Value::from)); }
+        STATIC => {
+            "<clinit>()V" () =>
+                c.assign_statics(
+                    [t.make("Locale", &[])?, t.make("Locale", &[])?, t.make("Locale", &[])?].map(Value::from),
+                );
+        }
     }
     library.open("Locale").bodiless(PUBLIC, &["toString()LString; hashCode()I"]);
-    methods! { library.add(ABSTRACT, "java/nio/charset/Charset").slots("name").bodiless(PUBLIC, &["hashCode()I"]), t, c;
-        PUBLIC => { "{name,toString}()LString;" (this: Obj) => this.slot(0); }
-        PUBLIC | STATIC => {
-            "forName(LString;)LCharset;" (name: Option<Obj>) => t.static_value("StandardCharsets", Charset::of(c, name)? as usize)?;
-        }
-    }
-    library.add(INTERNAL, "StandardCharset < Charset");
-    let class = library.add(FINAL, "java/nio/charset/StandardCharsets");
-    methods! { class.fields(CONSTANT, "UTF_8 ISO_8859_1 US_ASCII", "LCharset;"), t, c;
-        STATIC => {
-            "<clinit>()V" () => for (name, _) in CHARSETS {
-                c.assign_statics([t.make("StandardCharset", &[t.string(name)?])?.into()]);
-            };
-        }
-    }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Charset {
-    Utf8,
-    Latin1,
-    Ascii,
-}
-
-const CHARSETS: [(&str, Charset); 3] =
-    [("UTF-8", Charset::Utf8), ("ISO-8859-1", Charset::Latin1), ("US-ASCII", Charset::Ascii)];
-
-impl Charset {
-    /// The charset that a String names or a Charset stands for. The default is UTF-8.
-    pub fn of<'w>(c: &Call<'_, 'w>, charset: Option<Obj<'w>>) -> Exec<'w, Charset> {
-        let Some(charset) = charset else { return Ok(Charset::Utf8) };
-        let name =
-            if charset.units().is_ok() { charset } else { non_null(charset.slot(0))? }.text()?;
-        let known = CHARSETS.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(&name));
-        known.map(|it| it.1).ok_or_else(|| c.unsupported(format_args!("for the charset {name}")))
-    }
-
-    pub fn encode(self, units: &[u16]) -> Vec<u8> {
-        let chars = char::decode_utf16(units.iter().copied()).map(|it| it.unwrap_or('?'));
-        match self {
-            Charset::Utf8 => chars.collect::<String>().into(),
-            Charset::Latin1 => chars.map(|it| u8::try_from(it).unwrap_or(b'?')).collect(),
-            Charset::Ascii => chars.map(|it| if it.is_ascii() { it as u8 } else { b'?' }).collect(),
-        }
-    }
-
-    pub fn decode(self, bytes: &[u8]) -> Vec<u16> {
-        match self {
-            Charset::Utf8 => utf16(&String::from_utf8_lossy(bytes)),
-            Charset::Latin1 => bytes.iter().map(|&it| it.into()).collect(),
-            Charset::Ascii => {
-                bytes.iter().map(|&it| if it.is_ascii() { it.into() } else { 0xfffd }).collect()
-            }
-        }
-    }
-}
-
-/// The contents of a `byte[]`.
-pub(super) fn bytes_of(array: Obj) -> Vec<u8> {
-    array.slots.iter().map(|it| it.get().get::<i32>() as u8).collect()
+fn construct<'w>(t: &Thread<'_, 'w>, this: Obj<'w>, units: &[u16]) -> Exec<'w, ()> {
+    t.afford(units.len()).map(|()| this.adopt(Payload::String(units.into())))
 }
 
 /// A String with these contents, which is the receiver itself if they are its own.
@@ -203,7 +163,7 @@ pub(super) fn bounds<'w>(
 }
 
 /// A code point or a String to search for.
-pub(super) fn needle(Any(value, of): Any<'_>) -> Exec<'_, Vec<u16>> {
+fn needle(Any(value, of): Any<'_>) -> Exec<'_, Vec<u16>> {
     Ok(if of == b"I" { encode(value.get()) } else { non_null(value)?.units()?.into() })
 }
 
@@ -218,16 +178,21 @@ pub(super) fn last_index_of(text: &[u16], needle: &[u16], from: Option<i32>) -> 
 }
 
 pub(super) fn repeated<'w>(t: &Thread<'_, 'w>, text: &[u16], count: i32) -> Exec<'w, Vec<u16>> {
-    let negative =
-        |_| t.error("IllegalArgumentException", format_args!("count is negative: {count}"));
+    let negative = |_| t.error(ILLEGAL, format_args!("count is negative: {count}"));
     let count = usize::try_from(count).map_err(negative)?;
     t.afford(text.len().saturating_mul(count))?;
     Ok(text.repeat(count))
 }
 
-fn replaced(mut text: &[u16], old: &[u16], new: &[u16]) -> Vec<u16> {
+fn replaced<'w>(
+    t: &Thread<'_, 'w>,
+    mut text: &[u16],
+    old: &[u16],
+    new: &[u16],
+) -> Exec<'w, Vec<u16>> {
     let mut result = Vec::new();
     loop {
+        t.room_for(result.len())?;
         let rest = text.strip_prefix(old).inspect(|_| result.extend(new));
         match (rest.filter(|_| !old.is_empty()), text) {
             (Some(rest), _) => text = rest,
@@ -235,7 +200,7 @@ fn replaced(mut text: &[u16], old: &[u16], new: &[u16]) -> Vec<u16> {
                 result.push(*first);
                 text = rest;
             }
-            (None, []) => return result,
+            (None, []) => return Ok(result),
         }
     }
 }

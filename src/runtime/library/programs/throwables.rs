@@ -5,7 +5,8 @@ use super::prelude::*;
 use super::system::ERR;
 use crate::runtime::exec::Position;
 use crate::runtime::library::throwables::declare_all;
-use crate::runtime::library::{CAUSE, MESSAGE, dotted};
+use crate::runtime::library::{CAUSE, MESSAGE};
+use crate::runtime::names::dotted;
 
 /// The slots that a program's Throwable has besides. The explanation stands in a stack trace for
 /// a message that is not known. The backtrace is a holder of positions, or an array of elements.
@@ -72,10 +73,11 @@ pub(super) fn declare(library: &mut Library) {
                 message => message,
             };
             "getLocalizedMessage()LString;" (this: Value) => t.send("Throwable.getMessage", &[this])?;
-            "toString()LString;" (this: Obj) => match t.send("Throwable.getLocalizedMessage", &[this.into()])?.object() {
-                Some(message) => [&utf16(&format!("{}: ", name(this.class)?)), message.units()?].concat(),
-                None => utf16(&name(this.class)?),
-            };
+            "toString()LString;" (this: Obj) =>
+                match t.send("Throwable.getLocalizedMessage", &[this.into()])?.object() {
+                    Some(message) => [&utf16(&format!("{}: ", name(this.class)?)), message.units()?].concat(),
+                    None => utf16(&name(this.class)?),
+                };
             "initCause(LThrowable;)LThrowable;" (this: Obj, cause: Value) => { init_cause(t, this, cause)?; this };
             "fillInStackTrace()LThrowable;" (this: Obj) => { t.machine.fill_in_stack_trace(this)?; this };
             "getStackTrace()[LStackTraceElement;" (this: Obj) => Array(elements(t, this)?);
@@ -204,9 +206,7 @@ fn init_cause<'w>(t: &mut Thread<'_, 'w>, this: Obj<'w>, cause: Value<'w>) -> Ex
         ));
     }
     if cause.object() == Some(this) {
-        return Err(
-            t.caused(t.error("IllegalArgumentException", "Self-causation not permitted"), this)
-        );
+        return Err(t.caused(t.error(ILLEGAL, "Self-causation not permitted"), this));
     }
     this.set(CAUSE, cause);
     Ok(())
@@ -220,9 +220,7 @@ fn suppress<'w>(t: &Thread<'_, 'w>, this: Obj<'w>, other: Option<Obj<'w>>) -> Ex
     let other = other
         .ok_or_else(|| t.error("NullPointerException", "Cannot suppress a null exception."))?;
     if other == this {
-        return Err(
-            t.caused(t.error("IllegalArgumentException", "Self-suppression not permitted"), this)
-        );
+        return Err(t.caused(t.error(ILLEGAL, "Self-suppression not permitted"), this));
     }
     if !this.slot(SUPPRESSED).get::<bool>() {
         let all = [suppressed(this), vec![other.into()]].concat();

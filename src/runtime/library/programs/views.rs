@@ -2,7 +2,7 @@
 
 use super::arrays::fill;
 use super::collections::{MUTATORS, UNSUPPORTED, refuse};
-use super::lists::{CHANGES, NO_ELEMENT, OUT_OF_BOUNDS, Seq};
+use super::lists::{CHANGES, NO_ELEMENT, Seq};
 use super::prelude::*;
 
 /// The slots of an iterator: its list, the next index, that of the last element, and `modCount`.
@@ -30,34 +30,46 @@ fn within<'w>(t: &Thread<'_, 'w>, view: Obj<'w>, at: i32, slack: i32) -> Exec<'w
     t.range(
         at,
         at.wrapping_add(1),
-        (view.slot(SIZE).get::<i32>() + slack) as usize,
-        OUT_OF_BOUNDS,
+        view.slot(SIZE).get::<i32>().saturating_add(slack) as usize,
+        RANGE,
     )?;
-    Ok((list, view.slot(START).get::<i32>() + at))
+    Ok((list, view.slot(START).get::<i32>().wrapping_add(at)))
 }
 
 fn resized(view: Obj<'_>, by: i32) -> Exec<'_, ()> {
-    view.set(SIZE, (view.slot(SIZE).get::<i32>() + by).into());
+    view.set(SIZE, view.slot(SIZE).get::<i32>().wrapping_add(by).into());
     view.set(CHANGES, backing(view)?.changes().into());
     Ok(())
 }
 
 pub(super) fn declare(library: &mut Library) {
     declare_iterators(library);
-    methods! { library.add(INTERNAL, "ImmutableList < AbstractList : RandomAccess").method(PUBLIC, MUTATORS, refuse).method(PUBLIC, LIST_MUTATORS, refuse), t, c;
+    let class = library
+        .add(INTERNAL, "ImmutableList < AbstractList : RandomAccess")
+        .method(PUBLIC, MUTATORS, refuse)
+        .method(PUBLIC, LIST_MUTATORS, refuse);
+    methods! { class, t, c;
         PUBLIC => {
             "size()I" (s: Seq) => s.size(t)?;
             "get(I)LObject;" (s: Seq, at: i32) => s.get(t, at)?;
         }
     }
     library.add(INTERNAL, "FixedList < ImmutableList");
-    methods! { library.add(INTERNAL, "UnmodifiableList < AbstractList").slots("backing").method(PUBLIC, MUTATORS, refuse).method(PUBLIC, LIST_MUTATORS, refuse), t, c;
+    let class = library
+        .add(INTERNAL, "UnmodifiableList < AbstractList")
+        .slots("backing")
+        .method(PUBLIC, MUTATORS, refuse)
+        .method(PUBLIC, LIST_MUTATORS, refuse);
+    methods! { class, t, c;
         PUBLIC => {
             "size()I" (this: Obj) => backing(this)?.size(t)?;
             "get(I)LObject;" (this: Obj, at: i32) => backing(this)?.get(t, at)?;
         }
     }
-    methods! { library.add(0, "java/util/Arrays$ArrayList < AbstractList : RandomAccess Serializable").slots("array"), t, c;
+    let class = library
+        .add(0, "java/util/Arrays$ArrayList < AbstractList : RandomAccess Serializable")
+        .slots("array");
+    methods! { class, t, c;
         PUBLIC => {
             "size()I" (this: Obj) => backing(this)?.0.slots.len();
             "get(I)LObject; set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => {
@@ -72,15 +84,28 @@ pub(super) fn declare(library: &mut Library) {
         PUBLIC => {
             "size()I" (this: Obj) => within(t, this, 0, 1).map(|_| this.slot(SIZE))?;
             "get(I)LObject;" (this: Obj, at: i32) => { let (list, at) = within(t, this, at, 0)?; list.get(t, at)? };
-            "set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => { let (list, at) = within(t, this, at, 0)?; list.set(t, at, value)? };
-            "add(ILObject;)V" (this: Obj, at: i32, value: Value) => { let (list, at) = within(t, this, at, 1)?; list.insert(t, at, value)?; resized(this, 1)? };
-            "remove(I)LObject;" (this: Obj, at: i32) => { let (list, at) = within(t, this, at, 0)?; let old = list.remove(t, at)?; resized(this, -1)?; old };
+            "set(ILObject;)LObject;" (this: Obj, at: i32, value: Value) => {
+                let (list, at) = within(t, this, at, 0)?;
+                list.set(t, at, value)?
+            };
+            "add(ILObject;)V" (this: Obj, at: i32, value: Value) => {
+                let (list, at) = within(t, this, at, 1)?;
+                list.insert(t, at, value)?;
+                resized(this, 1)?
+            };
+            "remove(I)LObject;" (this: Obj, at: i32) => {
+                let (list, at) = within(t, this, at, 0)?;
+                let old = list.remove(t, at)?;
+                resized(this, -1)?;
+                old
+            };
         }
     }
     methods! { library.add(INTERNAL, "ReversedList < AbstractList").slots("backing"), t, c;
         PUBLIC => {
             "size()I" (this: Obj) => backing(this)?.size(t)?;
-            "get(I)LObject; set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;" (this: Obj, at: i32, value: Value) => {
+            "get(I)LObject; set(ILObject;)LObject; add(ILObject;)V remove(I)LObject;"
+            (this: Obj, at: i32, value: Value) => {
                 let list = backing(this)?;
                 let end = list.size(t)?.wrapping_sub(at);
                 match c.method.name {
@@ -102,10 +127,13 @@ fn declare_iterators(library: &mut Library) {
             "hasNext()Z" (this: Obj) => Seq(non_null(this.slot(LIST))?).size(t)? != this.slot(NEXT).get::<i32>();
             "hasPrevious()Z" (this: Obj) => this.slot(NEXT).get::<bool>();
             "nextIndex()I" (this: Obj) => this.slot(NEXT);
-            "previousIndex()I" (this: Obj) => this.slot(NEXT).get::<i32>() - 1;
+            "previousIndex()I" (this: Obj) => this.slot(NEXT).get::<i32>().wrapping_sub(1);
             "next()LObject;" (this: Obj) => advance(t, this, 0, 1)?;
             "previous()LObject;" (this: Obj) => advance(t, this, -1, -1)?;
-            "set(LObject;)V" (this: Obj, value: Value) => { let at = last(t, this)?; unchanged(t, this)?.set(t, at, value)? };
+            "set(LObject;)V" (this: Obj, value: Value) => {
+                let at = last(t, this)?;
+                unchanged(t, this)?.set(t, at, value)?
+            };
             "remove()V" (this: Obj) => {
                 let (at, list) = (last(t, this)?, unchanged(t, this)?);
                 list.remove(t, at)?;
@@ -114,7 +142,7 @@ fn declare_iterators(library: &mut Library) {
             "add(LObject;)V" (this: Obj, value: Value) => {
                 let (at, list) = (this.slot(NEXT).get(), unchanged(t, this)?);
                 list.insert(t, at, value)?;
-                resume(this, list, at + 1)
+                resume(this, list, at.wrapping_add(1))
             };
         }
     }
@@ -132,10 +160,11 @@ fn unchanged<'w>(t: &Thread<'_, 'w>, iterator: Obj<'w>) -> Exec<'w, Seq<'w>> {
 fn advance<'w>(t: &mut Thread<'_, 'w>, iterator: Obj<'w>, offset: i32, step: i32) -> Exec<'w> {
     let (list, next) = (unchanged(t, iterator)?, iterator.slot(NEXT).get::<i32>());
     let size = list.size(t)?;
-    t.require((0..size).contains(&(next + offset)), NO_ELEMENT)?;
-    iterator.set(NEXT, (next + step).into());
-    iterator.set(LAST, (next + offset).into());
-    list.get(t, next + offset)
+    let at = next.wrapping_add(offset);
+    t.require((0..size).contains(&at), NO_ELEMENT)?;
+    iterator.set(NEXT, next.wrapping_add(step).into());
+    iterator.set(LAST, at.into());
+    list.get(t, at)
 }
 
 fn last<'w>(t: &Thread<'_, 'w>, iterator: Obj<'w>) -> Exec<'w, i32> {
