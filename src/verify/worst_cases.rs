@@ -75,12 +75,31 @@ fn subroutines_nested_hundreds_deep() {
     assert_eq!(fault(49, &format!("jsr s0, return\n{nested} s400: astore 401, ret 401")), None);
 }
 
+/// Code whose frames give the last local another type each time.
+fn retyping(times: usize) -> String {
+    repeated(times, |n| {
+        let (store, kind) = [("fconst_0, fstore", "float"), ("aconst_null, astore", "null")][n % 2];
+        format!("frame chop 1, {store} 65533, frame append {kind}, nop")
+    })
+}
+
+#[test]
+fn thousands_of_frames_that_differ_in_the_last_local() {
+    let code = all_locals_declared() + &retyping(4000);
+    assert_eq!(fault(52, &format!("{code} aload 65533, iload_0, return")), None);
+    let fault = fault(52, &format!("{code} frame chop 2, iload_0, aload 65533, return")).unwrap();
+    assert_eq!(fault.mismatch.as_ref().unwrap().rows[0].slot, "local 65533");
+}
+
 #[test]
 fn frames_that_share_nothing_are_refused() {
-    let frames = repeated(1000, |n| {
-        format!("frame chop 1, nop, frame append {}, nop", ["top", "null", "float"][n % 3])
+    // A first change far down, so that each later one is to the second of a frame's two ranges.
+    let base = format!("frame full int {}, nop, frame chop 1, nop", "top ".repeat(300));
+    let growth = repeated(10_000, |_| "frame append null top top, nop".into());
+    let frames = repeated(1200, |n| {
+        format!("frame chop 1, nop, frame append {}, nop", ["float", "null"][n % 2])
     });
-    let fault = fault(52, &format!("{}{frames} return", all_locals_declared())).unwrap();
+    let fault = fault(52, &format!("{base}\n{growth}{frames} return")).unwrap();
     assert!(fault.is_refusal() && fault.message.contains("limit of 32 Mi types"), "{fault}");
 }
 

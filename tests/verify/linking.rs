@@ -33,6 +33,31 @@ fn supertypes_are_verified_first_and_other_classes_are_only_loaded() {
 }
 
 #[test]
+fn final_and_protected_methods_bind_subclasses_unless_they_are_hidden() {
+    let calling = |heading: &str, on: &str| {
+        let code = format!("aload_0, invokevirtual {on}.m()V, return");
+        let method = format!("method static f(L{on};)V stack 1 locals 1 {{ {code} }}");
+        assemble(&format!("class {heading} {{ {method} }}"))
+    };
+    let base =
+        "class public p/Base { method protected native m()V, method public final native f()V }";
+    let fixture = Fixture::new().with(
+        "app.jar",
+        jar_of([
+            assemble(base),
+            class("p/Plain extends p/Base"),
+            assemble("class public p/Open extends p/Base { method public native m()V }"),
+            calling("Denied extends p/Plain", "p/Plain"),
+            calling("Allowed extends p/Open", "p/Open"),
+            assemble("class Overrides extends p/Open { method public native f()V }"),
+        ]),
+    );
+    let expected = ["ok", "ok", "ok", "code.protected-access", "ok", "derive.final-method"];
+    assert_eq!(rules(&fixture.json(&["app.jar"])), expected);
+    assert_eq!(rules(&fixture.json(&["app.jar", "--resolve"])), expected);
+}
+
+#[test]
 fn a_cycle_is_one_fault_whatever_the_threads() {
     let ring = (0..300)
         .map(|n| (format!("C{n}.class"), class(&format!("C{n} extends C{}", (n + 7) % 300))));

@@ -125,7 +125,7 @@ impl Method<'_, '_> {
 
     fn enter(&mut self, map: &StackMap, declared: &Declared) {
         self.frame.locals.clear();
-        self.frame.locals.extend_from_slice(&map.locals[declared.locals.clone()]);
+        self.frame.locals.extend_from_slice(&map.locals(declared));
         self.frame.stack.clear();
         self.frame.stack.extend_from_slice(&map.stacks[declared.stack.clone()]);
         self.frame.this_uninitialized = declared.this_uninitialized;
@@ -174,7 +174,8 @@ impl Method<'_, '_> {
             let role = if arrival.caught.is_some() { "handler" } else { "branch target" };
             fail!(FRAME_MISSING, "the {role} at offset {offset} has no frame");
         };
-        let expected = [&map.locals[declared.locals.clone()], &map.stacks[declared.stack.clone()]];
+        let locals = map.locals(declared);
+        let expected = [&locals[..], &map.stacks[declared.stack.clone()]];
         let stack =
             if arrival.caught.is_some() { arrival.caught.as_slice() } else { &self.frame.stack };
         let found = [&self.frame.locals[..], stack];

@@ -1,5 +1,6 @@
 //! Expands a StackMapTable into type states (JVMS 4.7.4).
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Method;
@@ -12,10 +13,15 @@ use crate::rules::{Deviation, Rule};
 use crate::verify::Fault;
 use crate::verify::fault::fail;
 
+/// More locals than this are shared with the frame before, even if that takes a second range.
+const MAX_COPIED: usize = 256;
+
 /// A declared type state, whose types lie in [`StackMap`].
 #[derive(Clone, Default)]
 pub(super) struct Declared {
-    pub locals: Range<usize>,
+    /// The locals that come before `locals`, in a very large frame.
+    base: Range<usize>,
+    locals: Range<usize>,
     pub stack: Range<usize>,
     pub this_uninitialized: bool,
 }
@@ -23,7 +29,7 @@ pub(super) struct Declared {
 /// The frames of one method. A frame shares its locals with the one before wherever it can.
 #[derive(Default)]
 pub(super) struct StackMap {
-    pub locals: Vec<Type>,
+    locals: Vec<Type>,
     pub stacks: Vec<Type>,
     frames: Vec<Declared>,
     /// For each instruction, one more than the number of its frame, or 0.
@@ -31,19 +37,33 @@ pub(super) struct StackMap {
 }
 
 impl StackMap {
-    /// The range that holds `old` followed by `added`, which is the end of `locals`.
-    fn join(&mut self, old: Range<usize>, added: Range<usize>) -> Range<usize> {
+    /// Appends the range `added`, which is the end of `locals`, to a frame's locals.
+    fn join(&mut self, frame: &mut Declared, added: Range<usize>) {
+        let old = frame.locals.clone();
         let (start, length) = (added.start, old.len() + added.len());
-        if old.end == start {
-            return old.start..added.end;
-        }
-        if self.locals[old.end..start].starts_with(&self.locals[added.clone()]) {
+        frame.locals = if old.end == start {
+            old.start..added.end
+        } else if self.locals[old.end..start].starts_with(&self.locals[added.clone()]) {
             self.locals.truncate(start);
-            return old.start..old.start + length;
+            old.start..old.start + length
+        } else if frame.base.is_empty() && old.len() > MAX_COPIED {
+            frame.base = old;
+            added
+        } else {
+            self.locals.extend_from_within(old);
+            self.locals[start..].rotate_left(added.len());
+            start..start + length
+        };
+    }
+
+    /// The local variables of a frame.
+    #[inline]
+    pub fn locals(&self, frame: &Declared) -> Cow<'_, [Type]> {
+        let last = &self.locals[frame.locals.clone()];
+        match frame.base.is_empty() {
+            true => last.into(),
+            false => [&self.locals[frame.base.clone()], last].concat().into(),
         }
-        self.locals.extend_from_within(old);
-        self.locals[start..].rotate_left(added.len());
-        start..start + length
     }
 
     /// The frame of the instruction at `position`.
@@ -75,8 +95,8 @@ impl Method<'_, '_> {
         let count = bytes.u2().map_err(|error| self.undecodable(FrameError::from(error)))?;
         let mut frame = Declared {
             locals: 0..map.locals.len(),
-            stack: 0..0,
             this_uninitialized: self.frame.this_uninitialized,
+            ..Declared::default()
         };
         let mut offset = -1;
         for number in 1..=count {
@@ -119,6 +139,9 @@ impl Method<'_, '_> {
             FrameKind::Chop(count) => {
                 for _ in 0..count {
                     if frame.locals.is_empty() {
+                        frame.locals = std::mem::take(&mut frame.base);
+                    }
+                    if frame.locals.is_empty() {
                         return Err(self.misshapen(
                             Rule::FRAME_CHOP,
                             format_args!("the frame chops {count} local(s), and there are fewer"),
@@ -129,14 +152,15 @@ impl Method<'_, '_> {
             }
             FrameKind::Append(count) => {
                 let added = self.read_types(listing, bytes, count.into(), &mut map.locals)?;
-                frame.locals = map.join(frame.locals.clone(), added);
+                map.join(frame, added);
             }
             FrameKind::Full => {
                 let count = counted(self, bytes)?;
+                frame.base = 0..0;
                 frame.locals = self.read_types(listing, bytes, count, &mut map.locals)?;
             }
         }
-        let (locals, max_locals) = (frame.locals.len(), self.code.max_locals);
+        let (locals, max_locals) = (frame.base.len() + frame.locals.len(), self.code.max_locals);
         if locals > max_locals.into() {
             return Err(self.misshapen(
                 Rule::FRAME_LOCALS_SIZE,
@@ -146,8 +170,7 @@ impl Method<'_, '_> {
         if !matches!(kind, FrameKind::Same | FrameKind::SameLocals1StackItem) {
             self.cx.hold(map.locals.len())?;
             self.cx.spend(locals / 8)?;
-            frame.this_uninitialized =
-                map.locals[frame.locals.clone()].contains(&Type::UNINITIALIZED_THIS);
+            frame.this_uninitialized = map.locals(frame).contains(&Type::UNINITIALIZED_THIS);
         }
 
         let operands = match kind {

@@ -197,7 +197,10 @@ impl Format<'_> {
 
     #[cold]
     fn ignores_name_and_type(&self, index: u16) -> bool {
-        let uses = |user| matches!(self.file.constant(user), Some(Constant::Member(.., used) | Constant::Dynamic(.., used)) if used == index);
+        let uses = |user| match self.file.constant(user) {
+            Some(Constant::Member(.., used) | Constant::Dynamic(.., used)) => used == index,
+            _ => false,
+        };
         self.arbiter.dialect.has(Deviation::UNUSED_NAME_AND_TYPE_UNCHECKED)
             && !(1..self.file.pool_count()).any(uses)
             && self.deviates(Deviation::UNUSED_NAME_AND_TYPE_UNCHECKED)
