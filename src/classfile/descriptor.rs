@@ -66,6 +66,12 @@ pub fn mentioned(descriptor: &[u8]) -> Option<&[u8]> {
     descriptor[dimensions(descriptor)..].strip_prefix(b"L")?.strip_suffix(b";")
 }
 
+/// The name of an array class's element class. Any other name, that of an array of primitives
+/// included, stays as it is.
+pub fn element(name: &[u8]) -> &[u8] {
+    mentioned(name).filter(|_| name.starts_with(b"[")).unwrap_or(name)
+}
+
 /// The package of a binary name in internal form; empty for the unnamed package.
 pub fn package(name: &[u8]) -> &[u8] {
     &name[..memchr::memrchr(b'/', name).unwrap_or(0)]

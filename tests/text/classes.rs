@@ -123,8 +123,10 @@ fn an_error_says_where_and_what() {
             "column 21: repetitions are limited to 4194304 bytes of text",
         ),
     ] {
-        let text = format!("class A {{ method f()V stack 0 locals 0 {{\n{code}\n}} }}");
-        assert_eq!(parse(&text).unwrap_err().to_string(), format!("line 2, {error}"));
+        for end in ["\n", "\r\n", "\r"] {
+            let text = format!("class A {{ method f()V stack 0 locals 0 {{{end}{code}{end}}} }}");
+            assert_eq!(parse(&text).unwrap_err().to_string(), format!("line 2, {error}"));
+        }
     }
 }
 

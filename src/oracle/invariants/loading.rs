@@ -23,7 +23,7 @@ fn check_definer(case: &Case, class: &ClassId) -> Result<(), Violation> {
     }
     // An array of a primitive type has no element class, and so no file.
     let is_array = class.name.starts_with(b"[");
-    let element = descriptor::mentioned(&class.name).filter(|_| is_array).unwrap_or(&class.name);
+    let element = descriptor::element(&class.name);
     if element.starts_with(b"java/") {
         return broken(Rule::LOAD_PROHIBITED_PACKAGE, "java.* from a built-in loader", class);
     }

@@ -34,7 +34,8 @@ impl<'w> Linker<'w> {
     pub fn constrained_class(&self, from: &'w Class<'w>, index: u16) -> Option<&'w Class<'w>> {
         let file = self.referee.arbiter.dialect.compiles.then(|| from.file().ok())??;
         let name = file.class_name(index)?;
-        let (element, deviation) = (element_name(name), Deviation::COMPILED_CLASS_CONSTRAINED);
+        let (element, deviation) =
+            (descriptor::element(name), Deviation::COMPILED_CLASS_CONSTRAINED);
         let bound = self.bound_class(element, from.loader)?;
         (from.loader.loaded(element).is_none() && self.referee.deviates_compiled(deviation))
             .then(|| self.load(bound.loader, name).ok())?
@@ -83,11 +84,6 @@ impl<'w> Linker<'w> {
         }
         Ok(())
     }
-}
-
-/// The name of an array class's element type, or any other class name as it is.
-pub(super) fn element_name(name: &[u8]) -> &[u8] {
-    descriptor::mentioned(name).filter(|_| name.starts_with(b"[")).unwrap_or(name)
 }
 
 /// The names in a field or method descriptor on which loaders could disagree.

@@ -42,11 +42,8 @@ impl<'w> From<&'w Class<'w>> for Subject<'w, 'w> {
 impl Subject<'_, '_> {
     /// The lives of the core library's classes are not those of a real JDK's, so they are left out.
     pub fn is_traced(self) -> bool {
-        let element = match self.class.starts_with(b"[") {
-            true => descriptor::mentioned(self.class),
-            false => Some(self.class),
-        };
-        element.is_some_and(|name| !library::in_platform(name))
+        let element = descriptor::element(self.class);
+        !element.starts_with(b"[") && !library::in_platform(element)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Resolving references to classes, fields and methods (JVMS 5.4.3), with the linking checks of
 //! the instructions that use them (6.5).
 
-use super::constraints::{constrained_names, element_name};
+use super::constraints::constrained_names;
 use super::lookup::unless_omitted;
 use super::{Linker, Subject, lookup};
 use crate::classfile::flags::{ABSTRACT, FINAL, INTERFACE, STATIC};
-use crate::classfile::{MemberRef, Op, Tag};
+use crate::classfile::{MemberRef, Op, Tag, descriptor};
 use crate::rules::{Deviation, Rule};
 use crate::runtime::choice::Policy;
 use crate::runtime::class::{Class, Member};
@@ -102,7 +102,7 @@ impl<'w> Linker<'w> {
     /// The class that compiled code may find for a reference that has failed.
     fn as_compiled(&self, from: &'w Class<'w>, index: u16) -> Option<&'w Class<'w>> {
         let name = from.file().ok()?.class_name(index)?;
-        let element = from.loader.loaded(element_name(name))?;
+        let element = from.loader.loaded(descriptor::element(name))?;
         let usable = self.referee.before(9) || self.check_class_access(from, element).is_ok();
         (usable && self.referee.may_deviate(Deviation::COMPILED_FAILURE_FORGOTTEN))
             .then(|| self.load(from.loader, name).ok())?

@@ -62,16 +62,11 @@ impl Miss {
         let member = member.filter(|_| !OF_THE_CLASS.contains(&fault.rule));
         Miss::Broken(Box::new(Unresolved {
             fault: World::without_loaders(fault),
-            class: element(class).unwrap_or(class).into(),
+            class: descriptor::element(class).into(),
             member: member.map(|(name, descriptor)| (name.into(), descriptor.into())),
             guarded: false,
         }))
     }
-}
-
-/// The class or interface that the name in a Class constant mentions.
-fn element(name: &[u8]) -> Option<&[u8]> {
-    if name.starts_with(b"[") { descriptor::mentioned(name) } else { Some(name) }
 }
 
 /// Resolves the references of one class.
@@ -196,7 +191,8 @@ impl<'a, 'w> Resolver<'a, 'w> {
 
     /// Has the loader load a class, so that the linker finds it.
     fn load(&mut self, name: &[u8]) -> Result<(), Miss> {
-        let loaded = element(name).map(|it| self.world.load(self.from, it, self.environment));
+        let element = Some(descriptor::element(name)).filter(|it| !it.starts_with(b"["));
+        let loaded = element.map(|it| self.world.load(self.from, it, self.environment));
         match loaded.unwrap_or(Ok(true)) {
             Ok(true) => Ok(()),
             Ok(false) => Err(Miss::Waived),

@@ -100,7 +100,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn error_at(&self, position: usize, message: impl Display) -> SyntaxError {
-        let lines = self.text[..position].split('\n');
+        let before = self.text[..position].replace("\r\n", "\n");
+        let lines = before.split(['\n', '\r']);
         let (line, last) = lines.fold((0, ""), |(count, _), line| (count + 1, line));
         SyntaxError { line, column: last.chars().count() + 1, message: message.to_string() }
     }
