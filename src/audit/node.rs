@@ -121,31 +121,22 @@ pub(super) struct Table<'a> {
     hasher: RandomState,
 }
 
-#[derive(Default)]
-struct Shard<'a> {
-    nodes: Vec<Arc<Node<'a>>>,
-    /// The place of each node, with its hash so that growing reads no names.
-    places: HashTable<(u64, usize)>,
-}
+/// Each node has its hash beside it, so that growing reads no names.
+type Shard<'a> = HashTable<(u64, Arc<Node<'a>>)>;
 
 impl<'a> Table<'a> {
     /// The class files of the class path that have been asked for, in no particular order.
     pub fn entries(&self) -> Vec<Arc<Entry>> {
         let of_shard = |shard| {
-            Vec::from_iter(lock::<Shard>(shard).nodes.iter().flat_map(|it| it.entry().cloned()))
+            Vec::from_iter(lock::<Shard>(shard).iter().flat_map(|(_, it)| it.entry().cloned()))
         };
         self.shards.iter().flat_map(of_shard).collect()
     }
 
     pub fn get(&self, name: &[u8], make: impl FnOnce() -> Arc<Node<'a>>) -> Arc<Node<'a>> {
         let hash = self.hasher.hash_one(name);
-        let Shard { nodes, places } =
-            &mut *lock(&self.shards[(hash >> 32) as usize % self.shards.len()]);
-        let place = places.entry(hash, |it| it.0 == hash && *nodes[it.1].name == *name, |it| it.0);
-        let place = place.or_insert_with(|| {
-            nodes.push(make());
-            (hash, nodes.len() - 1)
-        });
-        nodes[place.get().1].clone()
+        let mut shard = lock(&self.shards[(hash >> 32) as usize % self.shards.len()]);
+        let place = shard.entry(hash, |it| it.0 == hash && *it.1.name == *name, |it| it.0);
+        place.or_insert_with(|| (hash, make())).get().1.clone()
     }
 }

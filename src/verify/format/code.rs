@@ -76,6 +76,9 @@ impl<'a> Format<'a> {
             }
             require_end(info)
         })?;
+        if self.variables.is_empty() {
+            return Ok(());
+        }
         self.pair_variables()?;
         match self.variable_boundaries(&code) {
             Err(fault) if self.deviates(Deviation::VARIABLE_BOUNDARIES_LATE) => {
