@@ -39,7 +39,9 @@ const CANARIES: &[(Feature, &[Canary])] = &[
         Feature::Subroutines,
         &[(
             "",
-            "class B version 49 { method static f()V stack 1 locals 1 { jsr L, return, L: astore_0, ret 0 } }, call B.f",
+            "class B version 49 { method static f()V stack 1 locals 1 {
+               jsr L, return, L: astore_0, ret 0
+             } }, call B.f",
         )],
     ),
     (Feature::Unloading, &[("", "loader L1, renew L1")]),

@@ -138,7 +138,9 @@ impl<'p> Judge<'p> {
     /// What the reference does with a case that is for the target: as it is, and in the form in
     /// which the target takes it.
     pub fn foresee(&self, case: &Case) -> Option<[Run; 2]> {
-        Some([self.check(case).ok()?.run, self.prepare(case, &mut None).ok()?.run])
+        let mut form = None;
+        let original = self.check(case).ok()?;
+        Some([original.run.clone(), self.admit(original, &mut form).ok()?.run])
     }
 
     /// What a case needs, and the texts of the nearest permitted trace and of the target's.
@@ -165,8 +167,18 @@ impl<'p> Judge<'p> {
     where
         'p: 'a,
     {
-        let failed = |violation| Err(Failure::new(&case.steps, violation, None));
-        let mut ready = self.check(case).map_err(failed)?.conclusive()?;
+        let original = self.check(case).map_err(|it| Err(Failure::new(&case.steps, it, None)))?;
+        self.admit(original, form)
+    }
+
+    /// Puts a case that has been checked in the form in which the target takes it.
+    fn admit<'a>(&self, case: Ready<'a>, form: &'a mut Option<Case>) -> Result<Ready<'a>, Settled>
+    where
+        'p: 'a,
+    {
+        let steps = case.steps;
+        let failed = |violation| Err(Failure::new(steps, violation, None));
+        let mut ready = case.conclusive()?;
         let admission = self.target.as_ref().map(|it| it.admit(&ready.assembled, &ready.run));
         let keeps_steps = matches!(admission, Some(Admission::Lowered(_)));
         match admission {
@@ -179,7 +191,7 @@ impl<'p> Judge<'p> {
                 let assembled = Assembled { platform: self.platform, ..assembled };
                 let run = runtime::run(&assembled, Dialect::specification(self.release));
                 oracle::check_invariants(&assembled, &run.trace).map_err(failed)?;
-                let steps = if keeps_steps { &case.steps } else { &other.steps };
+                let steps = if keeps_steps { steps } else { &other.steps };
                 ready = Ready { steps, assembled, run, usual: true }.conclusive()?;
             }
         }

@@ -46,32 +46,59 @@ impl<'a, 'p> Search<'a, 'p> {
         group: &Group,
         time: Duration,
     ) -> (Case, Failure, bool) {
-        let others = group.numbers.iter().copied().filter(|&number| number != group.smallest.1);
-        let mut samples =
-            [group.smallest.1].into_iter().chain(others).map(|it| campaign.cases.get(it));
-        let (best, record) = samples.clone().next().unwrap_or_default();
+        let (best, record) = campaign.cases.get(group.smallest.1);
         let failure = (*group.failure).clone();
         let mut search =
             Search { campaign, judge, best, failure, recurred: false, deadline: None, owed: 0 };
-        let (is_slow, start) = (search.is_slow(), Instant::now());
-        if is_slow {
-            search.owed = if search.judge.pace() == Pace::ProcessPerCase { OWED } else { 0 };
-            search.leap(record);
-        }
-        let recurring = match search.recurred {
-            true => Some(None),
-            false => samples.find(|(case, _)| search.accept(case)).map(|(_, record)| record),
-        };
-        if let Some(record) = recurring {
-            let start = if is_slow { start } else { Instant::now() };
-            search.deadline = Some(start + time / 2);
-            if let Some(record) = record.filter(|_| !is_slow) {
-                shrink::record(record, search.maker(), |case| search.accept(case));
-            }
-            search.deadline = Some(start + time);
-            search.shrink_structure();
+        match search.is_slow() {
+            true => search.on_slow_target(group, record, time),
+            false => search.on_quick_target(group, time),
         }
         (search.best, search.failure, search.recurred)
+    }
+
+    fn on_quick_target(&mut self, group: &Group, time: Duration) {
+        let Some((_, record)) = self.recurring(group) else { return };
+        let start = Instant::now();
+        if let Some(record) = record {
+            self.deadline = Some(start + time / 2);
+            shrink::record(record, self.maker(), |case| self.accept(case));
+        }
+        self.deadline = Some(start + time);
+        if self.weaken_intent() {
+            shrink::case(self.best.clone(), |case| self.accept(case));
+        }
+    }
+
+    fn on_slow_target(&mut self, group: &Group, record: Option<Record>, time: Duration) {
+        let (start, takes_batches) = (Instant::now(), self.judge.pace() == Pace::ProcessPerBatch);
+        self.owed = if takes_batches { 0 } else { OWED };
+        self.leap(record);
+        if !self.recurred && self.recurring(group).is_none() {
+            return;
+        }
+        self.deadline = Some(start + time);
+        if !self.weaken_intent() {
+            return;
+        }
+        if takes_batches {
+            while self.accept_a_neighbour() {
+                self.leap(None);
+            }
+        } else {
+            let mark = Mark::of(self);
+            shrink::case(self.best.clone(), |it| {
+                !self.is_over() && mark.is_in(it, self.judge) && self.accept(it)
+            });
+        }
+    }
+
+    /// Takes the first of a group's cases that fails again, starting with the smallest.
+    fn recurring(&mut self, group: &Group) -> Option<(Case, Option<Record>)> {
+        let (cases, (_, smallest)) = (self.campaign.cases, group.smallest);
+        let others = group.numbers.iter().copied().filter(|&number| number != smallest);
+        let mut samples = [smallest].into_iter().chain(others).map(|number| cases.get(number));
+        samples.find(|(case, _)| self.accept(case))
     }
 
     fn is_slow(&self) -> bool {
@@ -110,36 +137,26 @@ impl<'a, 'p> Search<'a, 'p> {
         // A target that cannot run any more leaves the finding as it is.
         let failures = self.judge.failures(cases).unwrap_or_default();
         let mut failing = cases.iter().zip(failures).filter_map(|(case, it)| Some((case, it?)));
-        let Some((case, failure)) = failing.rfind(|(_, it)| it.fault() == self.failure.fault())
-        else {
+        let fault = self.failure.fault();
+        let Some((case, failure)) = failing.rfind(|(_, it)| it.fault() == fault) else {
             return false;
         };
         (self.best, self.failure, self.recurred) = (case.clone(), *failure, true);
         true
     }
 
-    fn shrink_structure(&mut self) {
+    /// Drops what it can of the intent, and says whether the case may then be edited.
+    fn weaken_intent(&mut self) -> bool {
         // Any edit could make an intent untrue, and so seem to keep that fault.
         if self.failure.violation.kind == Kind::Intent {
-            return;
+            return false;
         }
         for intent in self.weaker_intents() {
             if self.accept(&Case { intent, ..self.best.clone() }) {
                 break;
             }
         }
-        if !self.is_slow() {
-            shrink::case(self.best.clone(), |case| self.accept(case));
-        } else if self.judge.pace() == Pace::ProcessPerCase {
-            let mark = Mark::of(self);
-            shrink::case(self.best.clone(), |it| {
-                !self.is_over() && mark.is_in(it, self.judge) && self.accept(it)
-            });
-        } else {
-            while self.accept_a_neighbour() {
-                self.leap(None);
-            }
-        }
+        true
     }
 
     /// An intent about another rule would keep alive the parts that serve it.
