@@ -22,6 +22,20 @@ pub enum Tier {
 /// Replaces each step that a plain program can take with a call of a public class, which stands in
 /// the package of the step's class. Without reflection, only `new` is sure to load or link a class.
 pub fn lower(original: &Case, tier: Tier) -> Case {
+    lower_by(original, |lowering, step| lowering.step(step, tier))
+}
+
+/// Lowers to the bare tier, but a step that only loads or links becomes a call that does nothing.
+#[cfg(feature = "cli")]
+pub(in crate::target) fn lower_without_loads(original: &Case) -> Case {
+    let nowhere = Request { loader: LoaderId::APP, name: Text::default() };
+    lower_by(original, |lowering, step| match step {
+        Step::Load(_) | Step::Link(_) => Step::Call(lowering.add_runner(&nowhere, |_| Vec::new())),
+        other => lowering.step(other, Tier::Bare),
+    })
+}
+
+fn lower_by(original: &Case, replace: impl Fn(&mut Lowering, &Step) -> Step) -> Case {
     let mut case = original.clone();
     case.loaders.iter_mut().for_each(|loader| loader.storage = Storage::Memory);
     // Such a case can run no code.
@@ -29,18 +43,8 @@ pub fn lower(original: &Case, tier: Tier) -> Case {
         return case;
     }
     let mut lowering = Lowering { case, added: 0 };
-    let is_alone = original.loaders.is_empty();
-    let steps = original.steps.iter().map(|step| match step {
-        Step::Load(class) | Step::Init(class) if is_alone => Step::Call(match tier {
-            Tier::Full => lowering.for_name(class, matches!(step, Step::Init(_))),
-            Tier::Bare => lowering.instantiate(class),
-        }),
-        Step::Link(class) => Step::Call(lowering.instantiate(class)),
-        Step::Call(call) => Step::Call(lowering.call(call)),
-        Step::Threads(calls) => Step::Threads(calls.iter().map(|it| lowering.call(it)).collect()),
-        other => other.clone(),
-    });
-    Case { steps: steps.collect(), ..lowering.case }
+    let steps = original.steps.iter().map(|step| replace(&mut lowering, step)).collect();
+    Case { steps, ..lowering.case }
 }
 
 /// A public class with public static methods that take nothing, run some code and return.
@@ -69,6 +73,20 @@ struct Lowering {
 }
 
 impl Lowering {
+    fn step(&mut self, step: &Step, tier: Tier) -> Step {
+        let is_alone = self.case.loaders.is_empty();
+        match step {
+            Step::Load(class) | Step::Init(class) if is_alone => Step::Call(match tier {
+                Tier::Full => self.for_name(class, matches!(step, Step::Init(_))),
+                Tier::Bare => self.instantiate(class),
+            }),
+            Step::Link(class) => Step::Call(self.instantiate(class)),
+            Step::Call(call) => Step::Call(self.call(call)),
+            Step::Threads(calls) => Step::Threads(calls.iter().map(|it| self.call(it)).collect()),
+            other => other.clone(),
+        }
+    }
+
     fn for_name(&mut self, class: &Request, initializes: bool) -> Call {
         let dotted = class.name.iter().map(|&byte| if byte == b'/' { b'.' } else { byte });
         let loader =
@@ -92,8 +110,6 @@ impl Lowering {
         if class.name.starts_with(b"[") {
             let array = Insn::Const(Op::Anewarray, Const::class(&class.name));
             return self.add_runner(class, |_| vec![Insn::Op(Op::Iconst0), array]);
-        } else if class.name == *"java/lang/Object" {
-            return self.add_runner(class, |_| Vec::new());
         }
         let flags = self.flags(class);
         let name = match flags & (ABSTRACT | INTERFACE) {

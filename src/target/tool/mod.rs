@@ -9,10 +9,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::command::Options;
-use super::program::{self, Tier};
+use super::program;
 use super::{Admission, Pace, Target, broken, linking_all};
 use crate::case::probe::{self, Probe};
-use crate::case::{Assembled, Case, End, Feature, LoaderId, Request, Step, Trace};
+use crate::case::{Assembled, Case, End, Feature, Step, Trace};
 use crate::classfile::flags::{NATIVE, PUBLIC, STATIC};
 use crate::classfile::model::{Member, Source};
 use crate::classpath::{ClassPath, Scope};
@@ -126,13 +126,7 @@ impl Target for Tool {
 
     /// A tool may assume that its input links, and need not keep when a class is loaded.
     fn admit(&self, case: &Assembled<'_>, _: &Run) -> Admission {
-        let object = Request { loader: LoaderId::APP, name: "java/lang/Object".into() };
-        let steps = case.case.steps.iter().map(|step| match step {
-            Step::Load(_) | Step::Link(_) => Step::Load(object.clone()),
-            other => other.clone(),
-        });
-        let lowered =
-            program::lower(&Case { steps: steps.collect(), ..case.case.clone() }, Tier::Bare);
+        let lowered = program::lower::lower_without_loads(case.case);
         let Some(mut whole) = linking_all(&lowered).filter(|_| program::is_plain(&lowered)) else {
             return Admission::Skipped("needs loaders".into());
         };
