@@ -160,7 +160,7 @@ impl Target for Launcher {
             Ok(program) => self.launch(&program)?,
             Err(why) => return Ok(End::Inconclusive(why).into()),
         };
-        let tier = if program::is_plain(case.case) { self.tier } else { Tier::Full };
+        let tier = self.tier.printing(case.case);
         let Output { steps, is_finished, noise } = Output::read(&ran.stdout, tier);
         let trace = Trace { steps, end: ran.end(is_finished, &noise) };
         self.stderr = ran.stderr;

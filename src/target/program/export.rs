@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::output::expected_output;
-use super::{Program, Tier, is_plain, lower, needs};
+use super::{Program, Tier, lower, needs};
 use crate::case::{Assembled, Case, End, Features, Platform};
 use crate::rules::{Deviation, Dialect, Release};
 use crate::runtime;
@@ -42,7 +42,7 @@ impl Exported {
         if let Some(feature) = needs.shared(without) {
             return Err(format!("needs {feature}"));
         }
-        let tier = if is_plain(&lowered) { tier } else { Tier::Full };
+        let tier = tier.printing(&lowered);
         let mut outputs = Vec::new();
         for output in runs.iter().map(|run| expected_output(&run.trace, tier)) {
             if !outputs.contains(&output) {

@@ -62,6 +62,11 @@ impl Tier {
         let lacks = features.contains(Feature::Reflection) || features.contains(Feature::Library);
         if lacks { Tier::Bare } else { Tier::Full }
     }
+
+    /// The tier at which the program of a lowered case prints. Only a plain one can be bare.
+    pub(super) fn printing(self, case: &Case) -> Tier {
+        if is_plain(case) { self } else { Tier::Full }
+    }
 }
 
 impl Program {
