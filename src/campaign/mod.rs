@@ -8,6 +8,9 @@ mod failure;
 mod judge;
 #[cfg(feature = "classpath")]
 mod mutate;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod record;
 mod reduce;
 mod search;
 mod tally;
@@ -18,8 +21,6 @@ pub use coverage::{Coverage, Reach};
 pub use failure::{Failure, Finding};
 #[cfg(feature = "classpath")]
 pub use mutate::Seeds;
-#[cfg(feature = "cli")]
-pub(crate) use tally::SAMPLES;
 pub use tally::{Counts, Verdicts};
 
 use std::fmt;

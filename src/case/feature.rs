@@ -68,6 +68,11 @@ impl Features {
         Feature::ALL.iter().copied().filter(move |&feature| self.contains(feature))
     }
 
+    /// Their names.
+    pub fn names(self) -> Vec<&'static str> {
+        self.iter().map(Feature::name).collect()
+    }
+
     /// Adds the features that a JVM cannot have if it lacks these.
     pub fn with_dependents(self) -> Features {
         use Feature::*;

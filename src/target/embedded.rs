@@ -1,9 +1,6 @@
 //! Our own classes for real JVMs. A test in `tests/check/driver.rs` keeps each set equal to what
 //! the Java files beside it compile to.
 
-use std::fs;
-use std::io;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::case::text::parse;
@@ -23,13 +20,4 @@ pub(super) fn assemble(text: &str) -> Vec<File> {
     let case = parse(text).expect("an embedded case parses");
     let bytes = case.assemble().expect("an embedded case can be written").bytes;
     case.classes.iter().map(|class| format!("{}.class", class.name)).zip(bytes).collect()
-}
-
-/// Writes files under a folder. Their paths are ours, or have been found portable.
-pub(super) fn write(folder: &Path, files: &[File]) -> io::Result<()> {
-    files.iter().try_for_each(|(name, bytes)| {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, bytes)
-    })
 }

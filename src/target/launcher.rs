@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::command::{Options, Ran};
 use super::program::{self, MAIN, Output, Program, Tier};
-use super::{Admission, Pace, Target, broken, embedded, wire};
+use super::{Admission, Pace, Target, broken, disk, embedded, wire};
 use crate::case::{Assembled, End, Features, Trace};
 use crate::classfile::{Cursor, Text, Version};
 use crate::rules::{Dialect, Release, Rule};
@@ -106,13 +106,13 @@ impl Launcher {
     }
 
     fn launch(&self, program: &Program) -> io::Result<Ran> {
-        let scratch = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
+        let scratch = disk::scratch()?;
         let (folder, jar) = (scratch.path().join("classes"), scratch.path().join("case.jar"));
         if self.options.mentions("{jar}") {
-            std::fs::write(&jar, program.jar()?)?;
+            disk::write(&jar, &program.jar()?)?;
         }
         if self.options.mentions("{classpath}") {
-            embedded::write(&folder, &program.files)?;
+            disk::write_files(&folder, &program.files)?;
         }
         let (folder, jar) = (folder.to_string_lossy(), jar.to_string_lossy());
         let values = [("{classpath}", &*folder), ("{jar}", &*jar), ("{main}", MAIN)];

@@ -5,6 +5,8 @@ mod child;
 #[cfg(feature = "jvm")]
 pub mod command;
 #[cfg(feature = "jvm")]
+mod disk;
+#[cfg(feature = "jvm")]
 mod embedded;
 #[cfg(feature = "jvm")]
 pub mod jvm;

@@ -62,8 +62,7 @@ impl Selection {
     /// The arguments apart from the seed, in one spelling.
     pub fn spell(&self) -> Vec<String> {
         let only = Vec::from_iter(self.only().into_iter().map(Rule::id));
-        let lists =
-            [("only", only), ("without", self.without().iter().map(Feature::name).collect())];
+        let lists = [("only", only), ("without", self.without().names())];
         let given = lists.into_iter().filter(|(_, names)| !names.is_empty());
         given.map(|(option, names)| format!("--{option}={}", names.join(","))).collect()
     }

@@ -13,13 +13,13 @@ use super::outputs::{Outputs, status};
 use super::progress::Bar;
 use super::subjects::{Subject, Subjects};
 use super::{Status, print};
+use crate::campaign::record::{Report, TargetReport};
 use crate::campaign::{Campaign, Cases, Coverage, MakeTarget, Seeds, Shard};
 use crate::case::Case;
 use crate::classpath::{ClassPath, Platform};
 use crate::cli::expect::Expect;
 use crate::expect::Expectations;
 use crate::generate::Config;
-use crate::report::findings::{Report, TargetReport};
 use crate::target::Pace;
 
 #[derive(clap::Args)]

@@ -4,21 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::arguments::{Edition, Selection, platform};
 use super::{Status, files, print};
 use crate::campaign::Cases;
-use crate::case::{self, Case};
+use crate::case::Case;
 use crate::classpath::Platform;
 use crate::generate::Config;
-use crate::rules::Rule;
-use crate::target::program::{Exported, MAIN};
-
-/// The version of `manifest.json`.
-const FORMAT: u32 = 1;
+use crate::report::kit;
+use crate::target::program::{Exported, write_files};
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -61,7 +58,7 @@ impl Export {
             };
             let exported = self.export(case, platform.as_ref());
             let exported = exported.map_err(|why| anyhow!("the case cannot be exported: {why}"))?;
-            files::write(&self.out, jar(case, &exported)?)?;
+            files::write(&self.out, kit::jar(case, &exported)?)?;
             let outputs = exported.outputs.join("\nor\n\n");
             print(format_args!("`java -jar {}` must print\n\n{outputs}", self.out.display()))?;
             return Ok(Status::NothingFound);
@@ -93,17 +90,10 @@ impl Export {
         let reasons =
             String::from_iter(skipped.iter().map(|(why, n)| format!("\n  skipped {n}: {why}")));
         ensure!(!entries.is_empty(), "no case can be exported{reasons}");
-        let manifest = json!({
-            "format": FORMAT,
-            "release": config.release.0,
-            "seed": seed,
-            "without": Vec::from_iter(config.without.iter().map(|it| it.name())),
-            "main": MAIN,
-            "skipped": skipped,
-            "cases": entries,
-        });
-        files::write(&self.out.join("manifest.json"), format!("{manifest:#}\n"))?;
-        files::write(&self.out.join("run.sh"), include_str!("kit.sh"))?;
+        // These come last, so that a kit that was cut short cannot be run.
+        let manifest = kit::manifest(config, seed, &entries, &skipped);
+        files::write(&self.out.join("manifest.json"), manifest)?;
+        files::write(&self.out.join("run.sh"), kit::SCRIPT)?;
         print(format_args!("{} cases in {}{reasons}\n", entries.len(), self.out.display()))?;
         Ok(Status::NothingFound)
     }
@@ -117,46 +107,8 @@ impl Export {
 
     /// Writes the files of one case, and gives its entry of the manifest.
     fn write_case(&self, number: u64, case: &Case, exported: &Exported) -> anyhow::Result<Value> {
-        let rule = case.intent.rule();
-        let name = format!("{number:04}-{}", rule.map_or("valid", Rule::id));
-        let write = |path: &str, bytes: &[u8]| {
-            let whole = self.out.join(&name).join(path);
-            let made = fs::create_dir_all(whole.parent().unwrap_or(&whole));
-            made.and_then(|()| fs::write(&whole, bytes))
-                .with_context(|| format!("cannot write {}", whole.display()))?;
-            anyhow::Ok(format!("{name}/{path}"))
-        };
-        let class_path = match self.format {
-            Format::Jar => write("case.jar", &jar(case, exported)?)?,
-            Format::Directory => {
-                for (path, bytes) in &exported.program.files {
-                    write(&format!("classes/{path}"), bytes)?;
-                }
-                format!("{name}/classes")
-            }
-        };
-        let outputs = (1..).zip(&exported.outputs);
-        let outputs =
-            outputs.map(|(n, output)| write(&format!("expected-{n}.txt"), output.as_bytes()));
-        Ok(json!({
-            "name": name,
-            "rule": rule.map(Rule::id),
-            "section": rule.map(Rule::section),
-            "needs": Vec::from_iter(exported.needs.iter().map(|it| it.name())),
-            "classpath": class_path,
-            "case": write("source.case", case::text::print(case).as_bytes())?,
-            "expected": outputs.collect::<anyhow::Result<Vec<_>>>()?,
-            "hotspot_deviations": Vec::from_iter(exported.deviations.iter().map(|it| it.id())),
-        }))
+        let folder = kit::folder(number, case, exported, matches!(self.format, Format::Jar))?;
+        write_files(&self.out, &folder.files)?;
+        Ok(folder.entry)
     }
-}
-
-/// A jar that explains itself to whoever is sent it.
-fn jar(case: &Case, exported: &Exported) -> std::io::Result<Vec<u8>> {
-    let mut program = exported.program.clone();
-    let outputs =
-        (1..).zip(&exported.outputs).map(|(n, it)| (format!("expected-{n}.txt"), it.clone()));
-    let texts = outputs.chain([("source.case".into(), case::text::print(case))]);
-    program.files.extend(texts.map(|(name, text)| (name, text.into_bytes())));
-    program.jar()
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Status;
 use super::outputs::{Outputs, status};
-use crate::report::findings::{self, FORMAT, Report};
+use crate::campaign::record::{self, FORMAT, Report};
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -23,7 +23,7 @@ pub struct Merge {
 impl Merge {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         let read = |path: &PathBuf| read(path).with_context(|| path.display().to_string());
-        let mut report = findings::merge(self.reports.iter().map(read).collect::<Result<_, _>>()?)?;
+        let mut report = record::merge(self.reports.iter().map(read).collect::<Result<_, _>>()?)?;
         let targets = 0..report.targets.len();
         let mut results = Vec::from_iter(targets.map(|at| self.outputs.publish(&mut report, at)));
         results.push(self.outputs.finish(&report));

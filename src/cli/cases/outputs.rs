@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 
 use super::{Status, files, note, print};
-use crate::report::findings::{self, Epilogue, Report, Text};
+use crate::campaign::record::Report;
+use crate::report::findings::{self, Epilogue, Text};
 use crate::rules::Rule;
 
 #[derive(clap::Args)]

@@ -92,7 +92,7 @@ impl Subjects {
             subjects =
                 pairs.map(|(tool, host)| self.tool(tool, host, stop)).collect::<Result<_, _>>()?;
         }
-        let lacking = Vec::from_iter(without.iter().map(|feature| feature.name())).join(",");
+        let lacking = without.names().join(",");
         let common = [
             self.edition.given().map(|release| format!("--release={release}")),
             (!lacking.is_empty()).then(|| format!("--without={lacking}")),

@@ -35,8 +35,11 @@ pub fn html(report: &Report) -> String {
                     p { "Expected to fail, but now passing: " (report.now_passing.join(", ")) }
                 }
                 h2 #matrix { "Conformance by section of the JVMS" }
-                p { "Each cell gives the cases that passed or showed a known deviation, out of those that were judged. "
-    "A failure with no link was expected, or is counted under a finding of another section." }
+                p {
+                    "Each cell gives the cases that passed or showed a known deviation, "
+                    "out of those that were judged. A failure with no link was expected, "
+                    "or is counted under a finding of another section."
+                }
                 (matrix(report))
                 h2 #findings { "Findings" }
                 @if report.findings.is_empty() { p { "None." } }

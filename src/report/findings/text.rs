@@ -6,8 +6,9 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Report, TargetReport, plural};
+use super::{Report, TargetReport};
 use crate::campaign::Coverage;
+use crate::report::words::{Plain, abridged, plural};
 
 const BOLD: Style = Style::new().bold();
 const RED: Style = AnsiColor::Red.on_default().bold();
@@ -67,18 +68,6 @@ impl Display for Epilogue<'_> {
     }
 }
 
-/// Displays text with its control characters spelled out.
-struct Plain<T>(T);
-
-impl<T: Display> Display for Plain<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|it| match it.is_control() {
-            true => it.escape_default().fmt(f),
-            false => it.fmt(f),
-        })
-    }
-}
-
 fn row(f: &mut Formatter<'_>, label: &str, value: impl Display) -> fmt::Result {
     writeln!(f, "  {label:<13}{}", Plain(value))
 }
@@ -96,7 +85,5 @@ fn by_count(
 }
 
 fn list(names: &[String]) -> Option<String> {
-    let (shown, rest) = names.split_at(names.len().min(MAX_LISTED));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!shown.is_empty()).then(|| shown.join(", ") + &more)
+    (!names.is_empty()).then(|| abridged(names.iter(), MAX_LISTED))
 }

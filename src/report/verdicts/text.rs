@@ -10,6 +10,7 @@ use super::listing::{Listing, Mark};
 use crate::audit::{Cause, Causes, Doubt, Finding, MissingPackage, Outcome, Supplier, Verdict};
 use crate::classfile::{ClassFile, Escaped};
 use crate::classpath::Entry;
+use crate::report::words::{abridged, plural};
 use crate::rules::{Dialect, ErrorClass};
 use crate::verify::{Fault, Mismatch, Place};
 
@@ -35,13 +36,16 @@ pub fn text(out: &mut impl Write, verdicts: &[Verdict], dialect: Dialect) -> io:
     causes.doubts.iter().try_for_each(|cause| write(doubt(cause)))?;
 
     let count = |is: fn(&Outcome) -> bool| verdicts.iter().filter(|it| is(&it.outcome)).count();
-    let is_expected = |outcome: &Outcome| matches!(outcome, Outcome::Rejected(findings) if findings.iter().all(|it| it.expected));
+    let is_expected = |outcome: &Outcome| match outcome {
+        Outcome::Rejected(findings) => findings.iter().all(|it| it.expected),
+        _ => false,
+    };
     let expected = Some(count(is_expected)).filter(|&count| count > 0);
     let expected = expected.map(|count| format!(" ({count} as expected)")).unwrap_or_default();
     writeln!(
         out,
         "{} judged by {dialect}: {} passed, {} rejected{expected}, {} undecided",
-        classes(verdicts.len()),
+        plural(verdicts.len() as u64, "class"),
         count(|outcome| matches!(outcome, Outcome::Passed)),
         count(|outcome| matches!(outcome, Outcome::Rejected(_))),
         count(|outcome| matches!(outcome, Outcome::Undecided(_))),
@@ -247,11 +251,5 @@ fn help(text: String) -> Element<'static> {
 }
 
 fn list(items: impl ExactSizeIterator<Item = impl Display>) -> String {
-    let more = items.len().saturating_sub(NAMES_SHOWN);
-    let shown = items.take(NAMES_SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    if more == 0 { shown } else { format!("{shown} and {more} more") }
-}
-
-fn classes(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "class" } else { "classes" })
+    abridged(items, NAMES_SHOWN)
 }

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::Options;
 use super::process::{Process, Received};
 use crate::rules::Release;
-use crate::target::{embedded, wire};
+use crate::target::{disk, embedded, wire};
 
 /// How long a JVM may take to start, on top of the time that it has for a step.
 const START: Duration = Duration::from_secs(60);
@@ -43,8 +43,8 @@ pub(super) struct Launch {
 
 impl Launch {
     pub fn new(options: Options) -> io::Result<Launch> {
-        let classes = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
-        embedded::write(classes.path(), &embedded::DRIVER)?;
+        let classes = disk::scratch()?;
+        disk::write_files(classes.path(), &embedded::DRIVER)?;
         let mut launch = Launch {
             options,
             identity: wire::Identity::default(),

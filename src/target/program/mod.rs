@@ -14,6 +14,7 @@ mod export;
 pub(super) mod lower;
 mod output;
 
+pub use super::disk::write_files;
 pub use export::Exported;
 pub use lower::{Tier, lower};
 pub(super) use output::{Output, complete};

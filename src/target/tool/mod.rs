@@ -3,14 +3,13 @@
 mod parcel;
 mod rename;
 
-use std::fs;
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::command::Options;
 use super::program;
-use super::{Admission, Pace, Target, broken, linking_all};
+use super::{Admission, Pace, Target, broken, disk, linking_all};
 use crate::case::probe::{self, Probe};
 use crate::case::{Assembled, Case, End, Feature, Step, Trace};
 use crate::classfile::flags::{NATIVE, PUBLIC, STATIC};
@@ -52,9 +51,9 @@ impl Tool {
         if parcels.is_empty() {
             return Ok(());
         }
-        let scratch = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
+        let scratch = disk::scratch()?;
         let (input, output) = (scratch.path().join("in.jar"), scratch.path().join("out.jar"));
-        fs::write(&input, jar(parcels.iter().map(|(parcel, _)| *parcel))?)?;
+        disk::write(&input, &jar(parcels.iter().map(|(parcel, _)| *parcel))?)?;
         let values = [("{in}", &*input.to_string_lossy()), ("{out}", &*output.to_string_lossy())];
         let ran = self.options.run(&values, self.options.timeout)?;
         let classes = ClassPath::open(std::slice::from_ref(&output), &[]);

@@ -1,7 +1,8 @@
 //! Joins the reports of a campaign's shards.
 
 use super::{Finding, Report, TargetReport};
-use crate::campaign::{SAMPLES, Shard};
+use crate::campaign::Shard;
+use crate::campaign::tally::SAMPLES;
 
 /// Why some reports are not the shards of one campaign.
 #[derive(Debug, thiserror::Error)]
