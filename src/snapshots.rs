@@ -99,7 +99,7 @@ impl Corpus {
         let mut names = Vec::new();
         for entry in WalkDir::new(&self.cases).follow_links(true).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("case")) {
+            if text::is_case_file(&path) {
                 let parts = path.strip_prefix(&self.cases)?.iter().map(|it| it.to_string_lossy());
                 names.push(Vec::from_iter(parts).join("/"));
             }

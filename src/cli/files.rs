@@ -1,5 +1,7 @@
-//! Reading the user's text files, and writing files whole or not at all.
+//! Reading the user's files, and writing files whole or not at all.
 
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use walkdir::WalkDir;
 
+use super::note;
 use crate::case::{self, Case};
+use crate::classpath::ClassPath;
 
 const MAX_TEXT_SIZE: u64 = 64 << 20;
 
@@ -30,8 +34,7 @@ pub fn find_cases(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
         let before = files.len();
         for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
             let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
-            let is_case =
-                entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("case"));
+            let is_case = case::text::is_case_file(entry.path());
             if !entry.file_type().is_dir() && (is_case || entry.depth() == 0) {
                 files.push(entry.into_path());
             }
@@ -41,10 +44,23 @@ pub fn find_cases(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Opens some inputs and the values of `--class-path`, and warns of what is left out.
+pub fn open_classes(inputs: &[PathBuf], class_path: &[OsString]) -> anyhow::Result<ClassPath> {
+    let elements = class_path.iter().flat_map(env::split_paths);
+    // As for `java`, an empty element is the current directory.
+    let elements = elements.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
+    let classes = ClassPath::open(inputs, &Vec::from_iter(elements))?;
+    for error in classes.skipped() {
+        note(format_args!("warning: left out of the class path: {error}"));
+    }
+    Ok(classes)
+}
+
 /// Replaces a file in one step, making its folder if need be.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let write = || -> io::Result<()> {
-        // A link or a device, such as /dev/stdout, must not be replaced by a file.
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        // A device, or a link such as /dev/stdout that leads to no file, must not be replaced.
         if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
             return fs::write(path, content);
         }

@@ -1,16 +1,16 @@
 //! Commands that judge a user's own classes.
 
 use std::ffi::OsString;
-use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
-use std::{env, mem};
+use std::{io, mem};
 
 use anyhow::{Context, bail};
 
-use super::Status;
+use super::console::{note, stream};
 use super::expect::Expect;
+use super::{Status, files};
 use crate::audit::{self, Audit, Doubt, Options, Outcome, Pattern, Verdict};
-use crate::classpath::{ClassPath, Platform};
+use crate::classpath::Platform;
 use crate::report::verdicts;
 
 #[derive(clap::Subcommand)]
@@ -79,13 +79,7 @@ impl Verify {
         // A small input is done before another thread would have woken.
         rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
         let mut expectations = self.expect.read()?;
-        let elements = self.class_path.iter().flat_map(env::split_paths);
-        // As for `java`, an empty element is the current directory.
-        let elements = elements.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
-        let class_path = ClassPath::open(&self.inputs, &elements.collect::<Vec<_>>())?;
-        for error in class_path.skipped() {
-            let _ = writeln!(anstream::stderr(), "warning: left out of the class path: {error}");
-        }
+        let class_path = files::open_classes(&self.inputs, &self.class_path)?;
         let platform = match &self.jdk {
             Some(home) => Some(Platform::open(home)?),
             None => {
@@ -107,37 +101,22 @@ impl Verify {
         expectations.retain(|entry| passing.binary_search_by(|it| it.as_str().cmp(entry)).is_err());
         self.expect.write(&expectations)?;
         for entry in passing {
-            let entry = entry.replace(char::is_control, "?");
-            let _ = writeln!(anstream::stderr(), "note: an expected finding now passes: {entry}");
+            note(format_args!("note: an expected finding now passes: {entry}"));
         }
 
         let written = match self.format {
             Format::Text => {
-                buffered(anstream::stdout(), |out| verdicts::text(out, &verdicts, audit.dialect()))
+                stream(anstream::stdout(), |out| verdicts::text(out, &verdicts, audit.dialect()))
             }
-            Format::Json => buffered(io::stdout(), |out| verdicts::json(out, &verdicts)),
-            Format::Sarif => buffered(io::stdout(), |out| verdicts::sarif(out, &verdicts)),
+            Format::Json => stream(io::stdout(), |out| verdicts::json(out, &verdicts)),
+            Format::Sarif => stream(io::stdout(), |out| verdicts::sarif(out, &verdicts)),
         };
-        let status = match written {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(error).context("cannot write the report")
-            }
-            _ => status(&verdicts),
-        };
+        let status = written.and_then(|_| status(&verdicts));
         // Freeing the classes one by one, on one core, would add a tenth to the time.
         mem::forget((verdicts, audit));
         mem::forget((class_path, platform));
         status
     }
-}
-
-fn buffered<W: Write>(
-    out: W,
-    write: impl FnOnce(&mut BufWriter<W>) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    write(&mut out)?;
-    out.flush()
 }
 
 /// A run with undecided classes is never a pass, and one with unreadable ones is an error.

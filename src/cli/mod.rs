@@ -1,17 +1,17 @@
 //! The command line.
 
 mod cases;
+mod console;
 mod expect;
 mod files;
 mod inputs;
 mod text;
 
-use std::fmt::Display;
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
+
+use console::{note, print};
 
 /// A conformance harness for JVM class loading.
 #[derive(Parser)]
@@ -70,17 +70,4 @@ pub fn main() -> ExitCode {
         },
         |status| status as u8,
     ))
-}
-
-/// Writes a result. A reader that has gone away is no error, and does not change the status.
-fn print(result: impl Display) -> anyhow::Result<()> {
-    match anstream::stdout().write_all(result.to_string().as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
-    }
-}
-
-/// Writes a line to standard error, if anyone is there to read it.
-fn note(line: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{line}");
 }

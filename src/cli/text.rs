@@ -44,7 +44,9 @@ impl Command {
         match self {
             Command::Asm { text, out } => {
                 let out = out.unwrap_or_else(|| text.with_extension("class"));
-                ensure!(out != text, "{} would be overwritten: give another --out", out.display());
+                let [from, to] = [&text, &out].map(|path| fs::canonicalize(path).ok());
+                let is_same = from.is_some() && from == to;
+                ensure!(!is_same, "{} would be overwritten: give another --out", out.display());
                 let bytes = assemble(&text).with_context(|| text.display().to_string())?;
                 files::write(&out, bytes)?;
             }

@@ -23,6 +23,8 @@ mod print;
 pub use parse::parse;
 pub use print::{print, print_trace};
 
+use std::path::Path;
+
 use super::{Delegation, Quirk, Storage};
 pub use crate::classfile::text::SyntaxError;
 
@@ -42,3 +44,8 @@ const QUIRKS: &[(&str, Quirk)] = &[
     ("throw-once", Quirk::ThrowOnce),
     ("define-twice", Quirk::DefineTwice),
 ];
+
+/// Whether a file in a folder of cases is meant as one.
+pub fn is_case_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("case"))
+}

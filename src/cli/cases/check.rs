@@ -72,8 +72,10 @@ struct Shared<'a> {
 
 impl Check {
     pub(super) fn run(self) -> anyhow::Result<Status> {
-        let (start, stop) = (Instant::now(), &stop_flag()?);
+        let start = Instant::now();
         let (mut expected, given) = (self.expect.read()?, self.read_files()?);
+        // Only now, so that Ctrl-C ends a wait for a file that is a terminal or a pipe.
+        let stop = &stop_flag()?;
         let subjects = self.subjects.identify(self.selection.without(), stop)?;
         // Given cases need no seed, and their shards must agree on one.
         let seed = if given.is_some() { 0 } else { self.selection.seed() };

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::arguments::{Edition, Selection};
-use super::{Status, files, note, print};
+use super::{Status, files, note};
 use crate::campaign::{self, Cases};
 use crate::case::{self, Case};
+use crate::cli::console::offer;
 use crate::generate::{Config, Side};
 use crate::report::rules::rule_case;
 
@@ -48,7 +49,9 @@ impl Gen {
             note(format_args!("seed {seed}"));
             for number in self.first..self.first.saturating_add(self.cases) {
                 let (case, _) = Cases::Generated { seed, config }.get(number);
-                self.emit(&format!("{seed}-{number}.case"), &case)?;
+                if !self.emit(&format!("{seed}-{number}.case"), &case)? {
+                    break;
+                }
             }
         } else {
             self.emit_smallest(config)?;
@@ -65,7 +68,8 @@ impl Gen {
         for &rule in &config.only {
             for side in sides.clone() {
                 match campaign::smallest(rule, side, config) {
-                    Some(case) => self.emit(&rule_case(rule, side), &case)?,
+                    Some(case) if self.emit(&rule_case(rule, side), &case)? => {}
+                    Some(_) => return Ok(()),
                     None => missing.push(rule_case(rule, side)),
                 }
             }
@@ -74,11 +78,12 @@ impl Gen {
         Ok(())
     }
 
-    fn emit(&self, name: &str, case: &Case) -> anyhow::Result<()> {
+    /// Says whether more are wanted.
+    fn emit(&self, name: &str, case: &Case) -> anyhow::Result<bool> {
         let text = case::text::print(case);
         match &self.out {
-            Some(folder) => files::write(&folder.join(name), &text),
-            None => print(text),
+            Some(folder) => files::write(&folder.join(name), &text).map(|()| true),
+            None => offer(text),
         }
     }
 }

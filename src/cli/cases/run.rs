@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::{env, process};
+use std::process;
 
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -89,13 +89,7 @@ impl Run {
     }
 
     fn run_program(self) -> anyhow::Result<Status> {
-        let elements = self.class_path.iter().flat_map(env::split_paths);
-        let elements = elements.map(|it| if it.as_os_str().is_empty() { ".".into() } else { it });
-        let class_path = ClassPath::open(&[], &elements.collect::<Vec<_>>())?;
-        class_path
-            .skipped()
-            .iter()
-            .for_each(|why| note(format_args!("warning: left out of the class path: {why}")));
+        let class_path = files::open_classes(&[], &self.class_path)?;
         let release = self.edition.release();
         let program = Program {
             class_path: &Searched(class_path, Scope::of(release)),

@@ -3,8 +3,9 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::slice;
+use std::sync::atomic::Ordering;
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 
 use super::arguments::{Lacking, platform, stop_flag};
 use super::subjects::Subjects;
@@ -52,9 +53,14 @@ impl Shrink {
         if let Some(error) = summary.error {
             bail!(error);
         }
-        let (finding, name) = (summary.findings.into_iter().next(), &subject.name);
-        let mut finding =
-            finding.with_context(|| format!("{} does not fail on {name}", self.case.display()))?;
+        let (path, name) = (self.case.display(), &subject.name);
+        let Some(mut finding) = summary.findings.into_iter().next() else {
+            ensure!(!stop.load(Ordering::Relaxed), "interrupted");
+            match summary.counts.inconclusive.keys().chain(summary.counts.skipped.keys()).next() {
+                Some(why) => bail!("{path} cannot be judged on {name}: {why}"),
+                None => bail!("{path} does not fail on {name}"),
+            }
+        };
         note(&finding.failure.violation);
         finding.case.about = finding.failure.about(name);
         let text = case::text::print(&finding.case);
