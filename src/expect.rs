@@ -34,7 +34,8 @@ pub enum Error {
 impl Expectations {
     /// Reads a file's text.
     pub fn parse(text: &str) -> Result<Expectations, Error> {
-        let mut lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().collect();
+        let lines = text.trim_start_matches('\u{feff}').lines();
+        let mut lines: Vec<_> = lines.flat_map(|line| line.split('\r')).collect();
         let at = lines.iter().position(|line| entry(line).is_some()).ok_or(Error::Header)?;
         let header = entry(lines.remove(at)).unwrap_or_default().to_lowercase();
         match header.strip_prefix(HEADER).and_then(|rest| rest.strip_prefix(' ')) {
@@ -93,6 +94,7 @@ mod tests {
         let file = Expectations::parse(text).unwrap();
         assert_eq!(file.entries().collect::<Vec<_>>(), ["a.b crash", "c.d"]);
         assert!(file.contains("a.b  crash") && !file.contains("a.b"));
+        assert!(Expectations::parse(&text.replace('\n', "")).unwrap().entries().eq(file.entries()));
     }
 
     #[test]
