@@ -18,7 +18,7 @@ for source in "$(dirname "$0")"/*/source.case; do
     { sub(/\r$/, "") }
     /^thread [0-9]+: / { n = $2 + 0; held[n] = held[n] $0 "\n"; if (n > last) last = n; next }
     { for (n = 1; n <= last; n++) { printf "%s", held[n]; held[n] = "" } print }
-  ' >"$folder/actual.txt"
+  ' >"$folder/actual.txt" || { echo "cannot write $folder/actual.txt" >&2; exit 2; }
   for expected in "$folder"/expected-*.txt; do
     cmp -s "$expected" "$folder/actual.txt" && rm "$folder/actual.txt" && break
   done
