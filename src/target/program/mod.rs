@@ -149,15 +149,23 @@ pub(super) fn is_plain(case: &Case) -> bool {
         })
 }
 
-/// Whether every file system spells a name alike, and no JVM keeps its package for itself.
+/// Whether a name is a plain file's on every file system, and in no package that a JVM or a program
+/// keeps for itself.
 fn is_portable(name: &[u8]) -> bool {
     let is_word = |part: &[u8]| {
         let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$".contains(byte);
         !part.is_empty() && part.iter().all(is_letter)
     };
+    // On Windows these name devices, whatever extension follows.
+    let is_device = |part: &[u8]| match part.split_at_checked(3) {
+        Some((b"aux" | b"con" | b"nul" | b"prn", [])) => true,
+        Some((b"com" | b"lpt", [digit])) => digit.is_ascii_digit(),
+        _ => false,
+    };
     let reserved = ["java/", "javax/", "jdk/", "sun/", "classcheck/"];
+    let name = name.to_ascii_lowercase();
     name.len() <= 100
-        && name.split(|&byte| byte == b'/').all(is_word)
+        && name.split(|&byte| byte == b'/').all(|part| is_word(part) && !is_device(part))
         && !reserved.iter().any(|package| name.starts_with(package.as_bytes()))
 }
 

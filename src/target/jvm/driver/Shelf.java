@@ -19,8 +19,9 @@ import java.util.zip.ZipOutputStream;
 
 /** A loader's description and class files, which all its generations share. */
 final class Shelf {
-    /** Names that every file system spells alike. The other classes stay in memory. */
-    private static final String PORTABLE = "[\\w$]{1,40}(\\.[\\w$]{1,40}){0,4}";
+    /** Names that every file system spells alike, and takes for no device. Others stay in memory. */
+    private static final String PORTABLE = "(?i)(?!(.*\\.)?(aux|con|nul|prn|com\\d|lpt\\d)(\\.|$))"
+        + "[\\w$]{1,40}(\\.[\\w$]{1,40}){0,4}";
 
     static File scratch;
     private static int stores;
