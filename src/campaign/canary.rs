@@ -2,8 +2,9 @@
 //! needs the feature is put down to that one fault, so that it does not bury the others.
 
 use std::io;
+use std::ops::ControlFlow;
 
-use super::judge::Judge;
+use super::judge::{Judge, Standing};
 use super::{Campaign, Failure};
 use crate::case::text::parse;
 use crate::case::{Case, Feature, Features};
@@ -84,17 +85,23 @@ fn case((body, rest): Canary) -> Case {
 pub(super) fn find_broken(campaign: &Campaign<'_>) -> io::Result<Vec<Broken>> {
     let mut judge = Judge::new(campaign, &[]);
     let pace = judge.pace();
-    let mut failure = |canary| Ok::<_, io::Error>(judge.failures(&[case(canary)])?.pop().flatten());
-    if let Some(failure) = failure(BASIC)? {
-        let (kind, actual) = (&failure.violation.kind, &failure.violation.actual);
-        let advice =
-            match campaign.without.contains(Feature::Library) || pace != Pace::ProcessPerCase {
-                true => "",
-                false => "\nIf it has little of the class library, pass --without library.",
-            };
-        let message = format!("the command fails on the simplest case ({kind}): {actual}{advice}");
-        return Err(io::Error::other(message));
+    let advice = match campaign.without.contains(Feature::Library) || pace != Pace::ProcessPerCase {
+        true => "",
+        false => "\nIf it has little of the class library, pass --without library.",
+    };
+    let mut refusal = None;
+    judge.all(&[case(BASIC)], &mut |_, judged| {
+        refusal = match judged.result.map_err(|failure| failure.violation) {
+            Err(Violation { kind, actual, .. }) => Some(format!("({kind}): {actual}{advice}")),
+            Ok(Standing::Inconclusive(why)) => Some(format!("(inconclusive): {why}")),
+            Ok(_) => None,
+        };
+        ControlFlow::Continue(())
+    })?;
+    if let Some(why) = refusal {
+        return Err(io::Error::other(format!("the command fails on the simplest case {why}")));
     }
+    let mut failure = |canary| Ok::<_, io::Error>(judge.failures(&[case(canary)])?.pop().flatten());
     let mut broken = Vec::new();
     for &(feature, canaries) in CANARIES {
         let failures = canaries.iter().map(|&canary| failure(canary).transpose());

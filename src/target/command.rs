@@ -11,11 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::child::{Group, last_words};
+use super::child::{Group, MAX_OUTPUT, flooded, last_words};
 use crate::case::End;
-
-/// The most that a command may print in one run.
-const MAX_OUTPUT: u64 = 16 << 20;
 
 /// A command with placeholders such as `{main}`. It is split into words as a shell would split it,
 /// but no shell runs it, so what takes a placeholder's place stays within its word.
@@ -88,8 +85,7 @@ impl Options {
             if self.stop.load(Ordering::Relaxed) {
                 return Err(io::ErrorKind::Interrupted.into());
             } else if stdout.metadata()?.len() + stderr.metadata()?.len() > MAX_OUTPUT {
-                let limit = format!("it printed more than the limit of {} MiB", MAX_OUTPUT >> 20);
-                break Err(End::Inconclusive(limit));
+                break Err(flooded());
             } else if let Some(status) = exited {
                 break Ok(status);
             } else if start.elapsed() > patience {

@@ -125,7 +125,8 @@ impl Launcher {
             self.options.run(&values, if has_hung.load(Relaxed) { short } else { timeout })?;
         match ran.status {
             Ok(_) => drop(slowest.fetch_max(start.elapsed().as_millis() as u64, Relaxed)),
-            Err(_) => has_hung.store(true, Relaxed),
+            Err(End::TimedOut) => has_hung.store(true, Relaxed),
+            Err(_) => {}
         }
         Ok(ran)
     }

@@ -10,7 +10,8 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::Options;
-use super::process::{Process, Received};
+use super::process::Process;
+use crate::case::End;
 use crate::rules::Release;
 use crate::target::{disk, embedded, wire};
 
@@ -81,9 +82,9 @@ impl Launch {
         command.args(flags).args(arguments).arg("-cp").arg(self.classes.path()).args(main);
         let mut process = Process::start(command)?;
         match process.receive(timeout.saturating_add(START), stop)? {
-            Received::Message(message) => Ok((process, message)),
-            Received::Died(how) => Err(self.unfit(&how)),
-            Received::TimedOut => Err(self.unfit("no answer")),
+            Ok(message) => Ok((process, message)),
+            Err(End::Crashed(why) | End::Inconclusive(why)) => Err(self.unfit(&why)),
+            Err(_) => Err(self.unfit("no answer")),
         }
     }
 

@@ -18,7 +18,7 @@ use crate::case::{Assembled, Case, End, Outcome, Step, Trace};
 use crate::rules::Dialect;
 use crate::runtime::Run;
 use launch::Launch;
-use process::{Process, Received};
+use process::Process;
 
 /// A JVM is replaced after this many cases, since its tables of names only grow.
 const MAX_CASES: usize = 25_000;
@@ -146,7 +146,7 @@ impl Target for Jvm {
                     Ok(()) => session.receive(case, &self.launch)?,
                     Err(why) => End::Inconclusive(why).into(),
                 };
-                if matches!(trace.end, End::Crashed(_) | End::TimedOut) {
+                if session.is_lost {
                     let alone = session.cases == 1;
                     drop(session);
                     if !alone || trace.end == End::TimedOut {
@@ -173,12 +173,14 @@ struct Session {
     _scratch: TempDir,
     cases: usize,
     deadlocked: usize,
+    /// Whether it has died, hung or printed too much.
+    is_lost: bool,
 }
 
 impl Session {
     fn start(launch: &Launch) -> io::Result<Session> {
         let (process, _scratch) = launch.start_driver()?;
-        Ok(Session { process, _scratch, cases: 0, deadlocked: 0 })
+        Ok(Session { process, _scratch, cases: 0, deadlocked: 0, is_lost: false })
     }
 
     fn is_fit(&self) -> bool {
@@ -194,16 +196,14 @@ impl Session {
         self.cases += 1;
         let mut trace = Trace::default();
         for _ in &case.case.steps {
-            let answer = match self.process.receive(launch.patience(), &launch.options.stop)? {
-                Received::Message(message) => {
-                    wire::answer(&message).ok_or(End::Crashed("it answered with nonsense".into()))
-                }
-                Received::Died(how) => Err(End::Crashed(how)),
-                Received::TimedOut => Err(End::TimedOut),
-            };
-            let answer = match answer {
+            let message = self.process.receive(launch.patience(), &launch.options.stop)?;
+            let nonsense = || End::Crashed("it answered with nonsense".into());
+            let answer = match message.and_then(|it| wire::answer(&it).ok_or_else(nonsense)) {
                 Ok(answer) => answer,
-                Err(end) => return Ok(Trace { end, ..trace }),
+                Err(end) => {
+                    self.is_lost = true;
+                    return Ok(Trace { end, ..trace });
+                }
             };
             if answer.flooded {
                 trace.end = End::Inconclusive("a step recorded more than 8 MiB of events".into());

@@ -7,27 +7,22 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::target::child::{Group, last_words};
+use crate::case::End;
+use crate::target::child::{Group, MAX_OUTPUT, flooded, last_words};
 
 /// Starts a frame. After it come a byte that says whether the message goes on, and a `u2` length.
 const MARK: &[u8; 8] = b"\xffclchk\xfe\0";
-/// The longest message. The driver's own limit on events keeps it below this.
-const MAX_MESSAGE: usize = 16 << 20;
 /// How much is kept of what the process prints between two messages.
 const MAX_NOISE: usize = 8 << 10;
 /// How soon a wait notices that the user has interrupted it.
 const POLL: Duration = Duration::from_millis(50);
 
-/// What came of waiting for a message.
-pub(super) enum Received {
-    Message(Vec<u8>),
-    /// The process has ended. The text says how, and what it printed last.
-    Died(String),
-    TimedOut,
-}
+/// A message, or why no more will come.
+pub(super) type Received = Result<Vec<u8>, End>;
 
 enum Output {
     Message(Vec<u8>),
+    Flooded,
     Closed { noise: Vec<u8> },
 }
 
@@ -51,11 +46,15 @@ impl Process {
         let (sender, output) = mpsc::sync_channel(1 << 12);
         thread::spawn(move || {
             let (mut input, mut noise) = (BufReader::new(from_child), Vec::new());
-            while let Ok(message) = read_message(&mut input, &mut noise) {
-                sender.send(Output::Message(message))?;
+            loop {
+                let mut input = input.by_ref().take(MAX_OUTPUT);
+                match read_message(&mut input, &mut noise) {
+                    Ok(message) => sender.send(Output::Message(message))?,
+                    Err(_) if input.limit() == 0 => return sender.send(Output::Flooded),
+                    Err(_) => return sender.send(Output::Closed { noise }),
+                }
                 noise.clear();
             }
-            sender.send(Output::Closed { noise })
         });
         Ok(Process { group, requests, output })
     }
@@ -70,14 +69,19 @@ impl Process {
         let start = Instant::now();
         loop {
             match self.output.recv_timeout(POLL) {
-                Ok(Output::Message(message)) => return Ok(Received::Message(message)),
+                Ok(Output::Message(message)) => return Ok(Ok(message)),
+                Ok(Output::Flooded) => return Ok(Err(flooded())),
                 Ok(Output::Closed { noise }) => return self.obituary(&noise),
                 Err(RecvTimeoutError::Disconnected) => return self.obituary(&[]),
                 Err(RecvTimeoutError::Timeout) if stop.load(Ordering::Relaxed) => {
                     return Err(io::ErrorKind::Interrupted.into());
                 }
                 Err(RecvTimeoutError::Timeout) if start.elapsed() > patience => {
-                    return Ok(Received::TimedOut);
+                    return Ok(Err(End::TimedOut));
+                }
+                // Whatever it forked would keep the pipe open, and make a crash look like a hang.
+                Err(RecvTimeoutError::Timeout) if self.group.leader.try_wait()?.is_some() => {
+                    self.group.kill();
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
@@ -88,14 +92,15 @@ impl Process {
         // It may only have closed its output.
         self.group.leader.kill()?;
         let status = self.group.leader.wait()?;
-        Ok(Received::Died(format!("{status}{}", last_words(&String::from_utf8_lossy(noise)))))
+        let words = last_words(&String::from_utf8_lossy(noise));
+        Ok(Err(End::Crashed(format!("{status}{words}"))))
     }
 }
 
 /// Reads the frames of one message, and adds all else to `noise`.
 fn read_message(input: &mut impl BufRead, noise: &mut Vec<u8>) -> io::Result<Vec<u8>> {
     let mut message = Vec::new();
-    while message.len() <= MAX_MESSAGE {
+    loop {
         while !noise.ends_with(MARK) {
             if noise.len() > 2 * MAX_NOISE {
                 noise.drain(..MAX_NOISE);
@@ -115,7 +120,6 @@ fn read_message(input: &mut impl BufRead, noise: &mut Vec<u8>) -> io::Result<Vec
             return Ok(message);
         }
     }
-    Err(io::ErrorKind::InvalidData.into())
 }
 
 #[cfg(test)]
