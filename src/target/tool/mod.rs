@@ -5,6 +5,7 @@ mod rename;
 
 use std::io;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::command::Options;
@@ -14,7 +15,7 @@ use crate::case::probe::{self, Probe};
 use crate::case::{Assembled, Case, End, Feature, Step, Trace};
 use crate::classfile::flags::{NATIVE, PUBLIC, STATIC};
 use crate::classfile::model::{Member, Source};
-use crate::classpath::{ClassPath, Scope};
+use crate::classpath::{ClassPath, Problem, Scope};
 use crate::rules::{Dialect, Phase, Rule};
 use crate::runtime::{self, Run};
 use parcel::Parcel;
@@ -28,6 +29,9 @@ pub const WITHOUT: [Feature; 6] = [
     Feature::Threads,
     Feature::Unloading,
 ];
+
+/// The most bytes that the classes of one run's output may inflate to, as they are held in memory.
+const MAX_CLASSES: usize = 256 << 20;
 
 /// A command that reads the jar `{in}` and writes the jar or folder `{out}`.
 pub struct Tool {
@@ -56,14 +60,16 @@ impl Tool {
         disk::write(&input, &jar(parcels.iter().map(|(parcel, _)| *parcel))?)?;
         let values = [("{in}", &*input.to_string_lossy()), ("{out}", &*output.to_string_lossy())];
         let ran = self.options.run(&values, self.options.timeout)?;
-        let classes = ClassPath::open(std::slice::from_ref(&output), &[]);
-        let end = match (ran.end(output.exists(), &ran.stdout), classes) {
-            (End::Finished, Ok(classes)) => {
+        let classes = match ran.end(output.exists(), &ran.stdout) {
+            End::Finished => open(&output),
+            end => Err(end),
+        };
+        let end = match classes {
+            Ok(classes) => {
                 parcels.into_iter().for_each(|(parcel, it)| *it = self.unpack(parcel, &classes));
                 return Ok(());
             }
-            (End::Finished, Err(error)) => End::Crashed(format!("its output: {}", error.problem)),
-            (end, _) => end,
+            Err(end) => end,
         };
         let (messages, count) = (&ran.stderr, parcels.len());
         let (mut suspects, mut others): (Vec<_>, Vec<_>) =
@@ -102,6 +108,31 @@ impl Tool {
             None => Ok(case),
         }
     }
+}
+
+/// Opens what the tool has written, if every class in it can be read within the limits.
+fn open(output: &Path) -> Result<ClassPath, End> {
+    let unreadable = |problem| match problem {
+        Problem::ClassSize | Problem::InflatedSize | Problem::Nesting => {
+            End::Inconclusive(format!("its output: {problem}"))
+        }
+        _ => End::Crashed(format!("its output: {problem}")),
+    };
+    // Opening a pipe would wait for ever.
+    if !output.is_file() && !output.is_dir() {
+        return Err(End::Crashed("its output is neither a file nor a folder".into()));
+    }
+    let classes = ClassPath::open(&[output.into()], &[]).map_err(|it| unreadable(it.problem))?;
+    let mut size = 0;
+    for entry in classes.inputs() {
+        size += entry.read().map_err(unreadable)?.len();
+        if size > MAX_CLASSES {
+            let limit = MAX_CLASSES >> 20;
+            let why = format!("its output: more than the limit of {limit} MiB of classes");
+            return Err(End::Inconclusive(why));
+        }
+    }
+    Ok(classes)
 }
 
 /// The tool's input. The probe's methods are native, so that no tool can reason its calls away.
