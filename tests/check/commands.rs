@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
 
 use serde_json::Value;
 
@@ -134,9 +133,16 @@ fn bad_input_is_named() {
     work.write("typo.case", "classcheck 1\n\nfrobnicate p/A\n");
     work.write("good.case", VALID);
     work.write("empty/notes.txt", "");
+    work.write("later.case", "classcheck 2\n");
+    work.write("later.txt", "classcheck expect 2\n");
+    work.write("later.json", r#"{"format": 2}"#);
     for (arguments, cause) in [
         ("check typo.case", "typo.case: line 3"),
         ("check absent.case", "absent.case"),
+        ("check \u{1b}[2J.case", r"\u{1b}[2J.case"),
+        ("check later.case", "1, the only known version"),
+        ("check --expect later.txt", "version 2 is unknown"),
+        ("merge later.json", "format 2 is unknown"),
         ("check empty", "holds no .case file"),
         ("check --only nonesuch", "nonesuch"),
         ("check --without gravity", "gravity"),
@@ -171,13 +177,4 @@ fn help_has_examples_and_colour_can_be_refused() {
         command.output().unwrap().stdout.contains(&0x1b)
     };
     assert_eq!(["", "1"].map(is_coloured), [true, false]);
-}
-
-#[test]
-fn a_closed_output_keeps_the_status() {
-    let work = Workspace::new();
-    work.write("bad.case", FALSE_CLAIM);
-    let (_, closed) = std::io::pipe().unwrap();
-    let status = work.command("check bad.case").stdout(Stdio::from(closed)).status().unwrap();
-    assert_eq!(status.code(), Some(1));
 }

@@ -107,21 +107,48 @@ fn the_lowest_tier_calls_nothing_but_println_and_constructors() {
     assert!(work.run("export --out kit", 2).stderr.contains("kit is not empty"));
 }
 
+/// Names that are no plain file's beside `p/A` on some file system, as a case spells them.
+const ODD_NAMES: [&str; 9] = [
+    "../../../x",
+    "/tmp/x",
+    r"a\\..\\b",
+    r"C:\\x",
+    "$(x) `y`",
+    "p/a",
+    "Classcheck/Main",
+    "p/Nul",
+    "com1/A",
+];
+
 #[test]
 fn no_name_leaves_a_kit_or_overwrites_another() {
-    let work = Workspace::new();
-    let names = ["../../../x", "/tmp/x", "a\\\\..\\\\b", "p/a", "p/A"];
-    let classes = String::from_iter(names.map(|name| format!("class \"{name}\"\n")));
-    work.write("odd.case", &format!("classcheck 1\n{classes}load p/a\nload p/A"));
-    work.run("export odd.case --format directory --out deep/down/kit", 0);
-    let files = WalkDir::new(work.path()).into_iter().map(|entry| entry.unwrap().into_path());
-    for path in files.filter(|path| path.extension().is_some_and(|it| it == "class")) {
-        assert!(path.parent().unwrap().ends_with("kit/0000-valid/classes/classcheck"), "{path:?}");
+    for name in ODD_NAMES {
+        let work = Workspace::new();
+        work.write("odd.case", &format!("classcheck 1\nclass p/A\nclass \"{name}\"\nload p/A"));
+        work.run("export odd.case --format directory --out deep/down/kit", 0);
+        let files = WalkDir::new(work.path()).into_iter().map(|entry| entry.unwrap().into_path());
+        for path in files.filter(|path| path.extension().is_some_and(|it| it == "class")) {
+            let folder = path.parent().unwrap();
+            assert!(folder.ends_with("kit/0000-valid/classes/classcheck"), "{path:?}");
+        }
+        assert_eq!(work.read("deep/down/kit/0000-valid/expected-1.txt"), "step 1: ok\nfinished\n");
     }
-    assert_eq!(
-        work.read("deep/down/kit/0000-valid/expected-1.txt"),
-        "step 1: ok\nstep 2: ok\nfinished\n"
-    );
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_name_that_is_no_plain_file_name_is_kept_off_the_disk_of_a_jvm() {
+    let work = Workspace::new();
+    let names = ODD_NAMES.iter().filter(|name| !name.contains('.') && !name.starts_with("Class"));
+    let both = names.map(|name| format!("class \"{name}\" in L1\nload \"{name}\"@L1\n"));
+    let start = "classcheck 1\nloader L1 directory\nclass p/A in L1\nload p/A@L1";
+    work.write("odd.case", &format!("{start}\n{}", String::from_iter(both)));
+    let log = "--jvm-arg=-Xlog:class+load:file=load.log";
+    assert_eq!(work.check(&format!("odd.case {} {log}", crate::java(17)), 0)["passed"], 1);
+    let log = work.read("load.log");
+    let from_disk = log.lines().filter(|it| it.contains("source: file:") && it.ends_with("/0/"));
+    let [only] = Vec::from_iter(from_disk)[..] else { panic!("{log}") };
+    assert!(only.contains(" p.A "), "{only}");
 }
 
 #[test]

@@ -8,6 +8,10 @@ mod invariants;
 mod jvm;
 #[cfg(unix)]
 mod launcher;
+#[cfg(target_os = "linux")]
+mod misbehaviour;
+#[cfg(target_os = "linux")]
+mod outputs;
 #[cfg(unix)]
 mod reports;
 #[cfg(target_os = "linux")]

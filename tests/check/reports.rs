@@ -46,7 +46,7 @@ fn accepted_findings_survive_a_new_seed_until_they_pass() {
     check(FUSSY, "--seed 1 --expect known.txt --accept", 0);
     assert_eq!(work.read("known.txt"), "classcheck expect 1\ncrash: no\n");
 
-    work.write("known.txt", "\u{feff}classcheck expect 1\r\n# why\r\n  crash:   no\r\n");
+    work.write("known.txt", "\u{feff}classcheck expect 1\r\n# why\r  crash:   no\r\n");
     let report = check(FUSSY, "--seed 2 --expect known.txt", 0);
     assert_eq!(report["targets"][0]["expected"]["crash: no"], report["failed"]);
     assert!(report["failed"].as_u64() > Some(0) && report["now_passing"][0].is_null());
@@ -81,6 +81,20 @@ fn names_stay_text_in_every_format() {
             && work.read("r.xml").contains(r#"failures="1""#)
     );
     assert!(!printed.contains('\u{1b}') && !work.read("r.xml").contains('\u{1b}'));
+}
+
+#[test]
+fn no_name_in_a_merged_report_leaves_the_folder_of_reproducers() {
+    let work = Workspace::new();
+    work.write("bad.case", FALSE_CLAIM);
+    let mut report = work.check("bad.case", 1);
+    for field in ["rule", "reproducer"] {
+        report["findings"][0][field] = "../x".into();
+    }
+    work.write("report.json", &report.to_string());
+    work.run("merge report.json --out deep/out", 1);
+    let count = |folder| std::fs::read_dir(work.path().join(folder)).unwrap().count();
+    assert_eq!(["deep", "deep/out"].map(count), [1, 1]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::{HANG, Workspace, support};
 
-fn eventually(what: &str, holds: impl Fn() -> bool) {
+pub fn eventually(what: &str, holds: impl Fn() -> bool) {
     let start = Instant::now();
     while !holds() {
         assert!(start.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
@@ -23,6 +23,11 @@ pub fn is_busy(work: &Workspace) -> bool {
     let home = work.path().canonicalize().unwrap();
     let mut processes = fs::read_dir("/proc").unwrap().flatten();
     processes.any(|it| fs::read_link(it.path().join("cwd")).is_ok_and(|folder| folder == home))
+}
+
+pub fn interrupt(child: &Child) {
+    let kill = Command::new("sh").args(["-c", &format!("kill -s INT {}", child.id())]).status();
+    assert!(kill.unwrap().success());
 }
 
 /// Starts a campaign whose first case is a finding, and returns once its second hangs.
@@ -49,8 +54,7 @@ fn hang(work: &Workspace) -> Child {
 fn ctrl_c_keeps_the_findings() {
     let work = Workspace::new();
     let mut child = hang(&work);
-    let kill = Command::new("sh").args(["-c", &format!("kill -s INT {}", child.id())]).status();
-    assert!(kill.unwrap().success());
+    interrupt(&child);
     assert_eq!(child.wait().unwrap().code(), Some(1));
     eventually("all is gone", || !is_busy(&work));
     let report: Value = serde_json::from_str(&work.read("report.json")).unwrap();

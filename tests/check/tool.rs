@@ -3,7 +3,10 @@
 use crate::{VALID, Workspace, findings, java, support};
 
 /// Fails on any jar that holds a class whose name ends in `q/B`.
-pub const FUSSY: &str = r#"--tool "sh -c 'grep -q q/B.class \"{in}\" && echo no >&2 && exit 3; cp \"{in}\" \"{out}\"'""#;
+pub const FUSSY: &str = concat!(
+    r#"--tool "sh -c 'grep -q q/B.class \"{in}\" && echo no >&2 && exit 3; "#,
+    r#"cp \"{in}\" \"{out}\"'""#
+);
 
 #[test]
 fn copying_finds_nothing_and_many_cases_share_a_run() {
@@ -32,6 +35,7 @@ fn a_command_that_cannot_work_is_an_error() {
         ("nonesuch {in} {out}", "cannot start nonesuch"),
         ("true {in} {out}", "before the work was done"),
         ("cp /bin/sh {out} --suffix={in}", "its output: not a class file"),
+        ("sh -c \"mkfifo $1\" {in} {out}", "neither a file nor a folder"),
         ("sh -c \"sleep 100\" {in} {out}", "timed out"),
     ] {
         let stderr = work.run(&format!("check --timeout 500ms --tool '{tool}'"), 2).stderr;

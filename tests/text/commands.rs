@@ -51,5 +51,7 @@ fn asm_names_the_place_of_an_error_and_spares_its_input() {
     fs::write(directory.join("B.class"), "class B").unwrap();
     assert!(run(directory, &["asm", "A.txt"]).unwrap_err().contains("A.txt: line 2, column 1"));
     assert!(run(directory, &["asm", "B.class"]).unwrap_err().contains("would be overwritten"));
+    let error = run(directory, &["asm", "B.class", "--out", "./B.class"]).unwrap_err();
+    assert!(error.contains("would be overwritten"));
     assert!(!directory.join("A.class").exists());
 }
