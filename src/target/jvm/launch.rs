@@ -10,9 +10,10 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::Options;
-use super::process::{Process, Received};
+use super::process::Process;
+use crate::case::End;
 use crate::rules::Release;
-use crate::target::{embedded, wire};
+use crate::target::{disk, embedded, wire};
 
 /// How long a JVM may take to start, on top of the time that it has for a step.
 const START: Duration = Duration::from_secs(60);
@@ -43,8 +44,8 @@ pub(super) struct Launch {
 
 impl Launch {
     pub fn new(options: Options) -> io::Result<Launch> {
-        let classes = tempfile::Builder::new().prefix("classcheck-").tempdir()?;
-        embedded::write(classes.path(), &embedded::DRIVER)?;
+        let classes = disk::scratch()?;
+        disk::write_files(classes.path(), &embedded::DRIVER)?;
         let mut launch = Launch {
             options,
             identity: wire::Identity::default(),
@@ -81,9 +82,9 @@ impl Launch {
         command.args(flags).args(arguments).arg("-cp").arg(self.classes.path()).args(main);
         let mut process = Process::start(command)?;
         match process.receive(timeout.saturating_add(START), stop)? {
-            Received::Message(message) => Ok((process, message)),
-            Received::Died(how) => Err(self.unfit(&how)),
-            Received::TimedOut => Err(self.unfit("no answer")),
+            Ok(message) => Ok((process, message)),
+            Err(End::Crashed(why) | End::Inconclusive(why)) => Err(self.unfit(&why)),
+            Err(_) => Err(self.unfit("no answer")),
         }
     }
 
