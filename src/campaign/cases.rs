@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-#[cfg(feature = "classpath")]
-use super::Seeds;
 use crate::case::{Case, End, Intent};
 use crate::generate::{self, Choices, Config, Record, Side, shrink};
 use crate::oracle;
@@ -21,12 +19,11 @@ pub enum Cases<'a> {
         config: &'a Config,
     },
     /// Each depends only on the seed, its number and the classes.
-    #[cfg(feature = "classpath")]
     Mutated {
         /// The seed.
         seed: u64,
-        /// The classes to damage.
-        seeds: &'a Seeds<'a>,
+        /// Damages one of the classes.
+        damage: &'a (dyn Fn(&mut Choices) -> Option<Case> + Sync),
     },
     /// These, in order.
     Given(&'a [Case]),
@@ -40,10 +37,9 @@ impl Cases<'_> {
                 let mut choices = Choices::seeded(seed, number);
                 (generate::case(&mut choices, config), Some(choices.into_record()))
             }
-            #[cfg(feature = "classpath")]
-            Cases::Mutated { seed, seeds } => {
+            Cases::Mutated { seed, damage } => {
                 // A file that has gone since it was listed leaves a case that cannot be judged.
-                (seeds.case(&mut Choices::seeded(seed, number)).unwrap_or_default(), None)
+                (damage(&mut Choices::seeded(seed, number)).unwrap_or_default(), None)
             }
             Cases::Given(cases) => (cases.get(number as usize).cloned().unwrap_or_default(), None),
         }

@@ -33,7 +33,7 @@ impl<'a> Seeds<'a> {
 
     /// Loads and links one damaged class, among the others that this needs. The case has no intent:
     /// nothing but the reference says what the damage does.
-    pub(super) fn case(&self, choices: &mut Choices) -> Option<Case> {
+    pub fn case(&self, choices: &mut Choices) -> Option<Case> {
         let entry = choices.pick(&self.entries);
         let original = entry.read().ok()?;
         let Damaged { bytes, account } = generate::damage(&original, choices)?;

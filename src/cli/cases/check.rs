@@ -19,7 +19,7 @@ use crate::case::Case;
 use crate::classpath::{ClassPath, Platform};
 use crate::cli::expect::Expect;
 use crate::expect::Expectations;
-use crate::generate::Config;
+use crate::generate::{Choices, Config};
 use crate::target::Pace;
 
 #[derive(clap::Args)]
@@ -145,7 +145,7 @@ impl Check {
                 "--mutate names no class that a JVM would load and link; `verify` says why",
             )
         });
-        let seeds = seeds.transpose()?;
+        let damage = seeds.transpose()?.map(|seeds| move |it: &mut Choices| seeds.case(it));
         let release =
             platform.as_ref().filter(|_| mutates).map_or(subject.release, Platform::release);
         let (without, few) = (subject.without, subject.pace.is_slow());
@@ -153,9 +153,9 @@ impl Check {
 
         let count = self.cases.map(NonZero::get).or(self.time.map(|_| u64::MAX));
         let count = count.unwrap_or_else(|| self.default_count(&subject));
-        let (cases, count) = match (given, &seeds) {
+        let (cases, count) = match (given, &damage) {
             (Some(given), _) => (Cases::Given(&given.cases), given.cases.len() as u64),
-            (None, Some(seeds)) => (Cases::Mutated { seed: report.seed, seeds }, count),
+            (None, Some(damage)) => (Cases::Mutated { seed: report.seed, damage }, count),
             (None, None) => (Cases::Generated { seed: report.seed, config }, count),
         };
         let bar = Bar::new(self.time.is_none().then(|| self.shard.share(count)));

@@ -159,8 +159,7 @@ impl Lowering {
     /// Adds a class where a request's loader finds it.
     fn add(&mut self, beside: &Request, stem: &str, make: impl FnOnce(&Text) -> Class) -> Text {
         self.added += 1;
-        let element = beside.name.starts_with(b"[").then(|| descriptor::mentioned(&beside.name));
-        let package = descriptor::package(element.flatten().unwrap_or(&beside.name));
+        let package = descriptor::package(descriptor::element(&beside.name));
         let is_ours = self.case.classes.iter().any(|it| descriptor::package(&it.name) == package);
         let simple = format!("{stem}${}", self.added);
         let name = match is_ours && !package.is_empty() && !package.starts_with(b"java") {

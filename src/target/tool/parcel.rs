@@ -92,12 +92,12 @@ impl<'a> Parcel<'a> {
         let mut usual = self.usual.clone();
         let mut usual = names(&mut usual);
         for name in names(&mut trace) {
-            let due = usual.next().filter(|it| self.renaming.is_own(element(it)));
+            let due = usual.next().filter(|it| self.renaming.is_own(descriptor::element(it)));
             let dimensions = descriptor::dimensions(name);
-            let old = element(name).strip_prefix(self.renaming.prefix.as_bytes());
+            let old = descriptor::element(name).strip_prefix(self.renaming.prefix.as_bytes());
             let old = match old.filter(|old| self.renaming.is_own(old)) {
-                None if ran.classes.iter().any(|it| *it.name == *element(name)) => {
-                    due.map(|it| element(it))
+                None if ran.classes.iter().any(|it| *it.name == *descriptor::element(name)) => {
+                    due.map(|it| descriptor::element(it))
                 }
                 old => old,
             };
@@ -109,10 +109,6 @@ impl<'a> Parcel<'a> {
         }
         trace
     }
-}
-
-fn element(name: &[u8]) -> &[u8] {
-    descriptor::mentioned(name).filter(|_| name.starts_with(b"[")).unwrap_or(name)
 }
 
 /// Every name of a class at run time.
