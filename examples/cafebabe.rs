@@ -5,9 +5,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use classcheck::campaign::Check;
-use classcheck::rules::Phase;
-use classcheck::target::Reader;
+use classcheck::{Check, Phase, Reader};
 
 fn parse(bytes: &[u8]) -> Result<(), cafebabe::ParseError> {
     cafebabe::parse_class(bytes).map(drop)

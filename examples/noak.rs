@@ -5,8 +5,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use classcheck::campaign::Check;
-use classcheck::target::Reader;
+use classcheck::{Check, Reader};
 use noak::error::DecodeError;
 use noak::reader::Class;
 use noak::reader::attributes::Code;

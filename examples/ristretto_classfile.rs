@@ -4,9 +4,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use classcheck::campaign::Check;
-use classcheck::rules::Phase;
-use classcheck::target::Reader;
+use classcheck::{Check, Phase, Reader};
 use ristretto_classfile::ClassFile;
 
 const PHASES: &[Phase] = &[Phase::Format, Phase::Verification];

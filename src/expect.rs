@@ -14,6 +14,17 @@ const HEADER: &str = "classcheck expect";
 const VERSION: &str = "1";
 
 /// The lines of an expectation file, after its header.
+///
+/// ```
+/// use classcheck::{Check, Expectations, Phase, Reader, Rule};
+///
+/// let expected = Expectations::parse("classcheck expect 1\nclass.magic")?;
+/// let mut check = Check { cases: 20, expected, ..Check::default() };
+/// check.config.only = vec![Rule::CLASS_MAGIC];
+/// let summary = check.run(|| Reader::new(&[Phase::Format], |_| Ok::<(), String>(())))?;
+/// assert!(summary.findings.is_empty() && summary.verdicts().failed > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Expectations {
     lines: Vec<String>,
@@ -21,8 +32,16 @@ pub struct Expectations {
 }
 
 /// Why a text is not an expectation file.
+///
+/// ```
+/// use classcheck::{Expectations, ExpectationsError};
+///
+/// let later = Expectations::parse("classcheck expect 2");
+/// assert!(matches!(later, Err(ExpectationsError::Version(_))));
+/// ```
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+#[non_exhaustive]
+pub enum ExpectationsError {
     /// It does not start with the header.
     #[error("an expectation file starts with the line `{HEADER} {VERSION}`")]
     Header,
@@ -33,39 +52,47 @@ pub enum Error {
 
 impl Expectations {
     /// Reads a file's text.
-    pub fn parse(text: &str) -> Result<Expectations, Error> {
+    ///
+    /// ```
+    /// # use classcheck::Expectations;
+    /// let text = "classcheck expect 1\n# Not checked yet.\nclass.magic\n";
+    /// assert_eq!(Expectations::parse(text)?.to_string(), text);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<Expectations, ExpectationsError> {
         let lines = text.trim_start_matches('\u{feff}').lines();
         let mut lines: Vec<_> = lines.flat_map(|line| line.split('\r')).collect();
-        let at = lines.iter().position(|line| entry(line).is_some()).ok_or(Error::Header)?;
+        let at =
+            lines.iter().position(|line| entry(line).is_some()).ok_or(ExpectationsError::Header)?;
         let header = entry(lines.remove(at)).unwrap_or_default().to_lowercase();
         match header.strip_prefix(HEADER).and_then(|rest| rest.strip_prefix(' ')) {
             Some(VERSION) => {}
-            Some(other) => return Err(Error::Version(other.into())),
-            None => return Err(Error::Header),
+            Some(other) => return Err(ExpectationsError::Version(other.into())),
+            None => return Err(ExpectationsError::Header),
         }
         let entries = lines.iter().filter_map(|line| entry(line)).collect();
         Ok(Expectations { lines: lines.into_iter().map(String::from).collect(), entries })
     }
 
     /// The entries, sorted, with their words one space apart.
-    pub fn entries(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(String::as_str)
     }
 
     /// Whether a finding's key is listed.
-    pub fn contains(&self, key: &str) -> bool {
+    pub(crate) fn contains(&self, key: &str) -> bool {
         entry(key).is_some_and(|key| self.entries.contains(&key))
     }
 
     /// Lists a key at the end, unless it is listed. A key is one line that does not start with `#`.
-    pub fn insert(&mut self, key: &str) {
+    pub(crate) fn insert(&mut self, key: &str) {
         if let Some(key) = entry(key).filter(|key| self.entries.insert(key.clone())) {
             self.lines.push(key);
         }
     }
 
     /// Drops the entries that fail a test.
-    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         self.entries.retain(|entry| keep(entry));
         self.lines.retain(|line| entry(line).is_none_or(|entry| self.entries.contains(&entry)));
     }
@@ -107,8 +134,11 @@ mod tests {
 
     #[test]
     fn refuses_other_files() {
-        assert!(matches!(Expectations::parse(""), Err(Error::Header)));
-        assert!(matches!(Expectations::parse("a.b\n"), Err(Error::Header)));
-        assert!(matches!(Expectations::parse("classcheck expect 2"), Err(Error::Version(_))));
+        assert!(matches!(Expectations::parse(""), Err(ExpectationsError::Header)));
+        assert!(matches!(Expectations::parse("a.b\n"), Err(ExpectationsError::Header)));
+        assert!(matches!(
+            Expectations::parse("classcheck expect 2"),
+            Err(ExpectationsError::Version(_))
+        ));
     }
 }

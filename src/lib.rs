@@ -2,50 +2,85 @@
 //!
 //! | To | Start at |
 //! |---|---|
-//! | Draw valid or malformed class files, with proptest or a fuzzer | [`generate::faces`] |
-//! | Test a parser or verifier | [`target::Reader`] |
-//! | Test a virtual machine | [`target::Target`] and [`campaign::Check`] |
-//! | Keep a folder of cases as tests | `snapshots`, with the feature of that name |
-//! | Verify the classes of a jar | `audit`, with the feature `classpath` |
+//! | Draw class files or cases, with proptest or a fuzzer | [`ValidClass`], [`MalformedClass`], [`Generated`] |
+//! | Test a parser or verifier | [`Reader`] |
+//! | Test a virtual machine | [`Target`] and [`Check`] |
+//! | Keep a folder of cases as tests | `corpus!`, with the feature `snapshots` |
 //!
-//! A module uses only those that are declared before it.
+//! ```
+//! use classcheck::{Check, Reader};
+//!
+//! // Every valid class file must be read, and none may cause a panic.
+//! let parse = |bytes: &[u8]| bytes.strip_prefix(b"\xca\xfe\xba\xbe").map(drop).ok_or("bad magic");
+//! let summary = Check { cases: 50, ..Check::default() }.run(|| Reader::new(&[], parse))?;
+//! assert!(summary.findings.is_empty(), "{summary}");
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
-pub mod rules;
+// Much of the crate is there for the command line alone.
+#![cfg_attr(not(all(feature = "cli", feature = "snapshots")), allow(dead_code, unused_imports))]
 
-pub mod expect;
+// A module uses only those that are declared before it. The blank lines keep them in this order.
+mod rules;
 
-pub mod classfile;
+mod expect;
 
-pub mod verify;
+mod classfile;
+
+mod verify;
 
 #[cfg(feature = "classpath")]
-pub mod classpath;
+mod classpath;
 
-pub mod case;
+mod case;
 
-pub mod runtime;
+mod runtime;
 
 #[cfg(feature = "classpath")]
-pub mod audit;
+mod audit;
 
-pub mod generate;
+mod generate;
 
-pub mod target;
+mod target;
 
-pub mod oracle;
+mod oracle;
 
-pub mod campaign;
+mod campaign;
 
-#[doc(hidden)]
-pub mod report;
+mod report;
 
 #[cfg(feature = "snapshots")]
-pub mod snapshots;
+mod snapshots;
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 
-#[cfg(doctest)]
+#[doc(hidden)]
+pub mod internal;
+
+pub use campaign::{Check, Finding, Summary, Verdicts};
+pub use case::{Case, Feature, Features, Intent};
+pub use classfile::Text;
+pub use classfile::text::SyntaxError;
+pub use expect::{Expectations, ExpectationsError};
+pub use generate::{
+    Cases, Config, Generated, MalformedClass, MalformedClasses, ValidClass, ValidClasses,
+};
+pub use rules::{ErrorClass, Phase, Release, Rule};
+#[cfg(feature = "snapshots")]
+pub use snapshots::Corpus;
+pub use target::{Reader, Reference, Target};
+
+/// The parts of a [`Case`] and of a [`Trace`](vm::Trace), for the [`Target`] of a virtual machine.
+pub mod vm {
+    pub use crate::case::probe::Probe;
+    pub use crate::case::{
+        Assembled, Call, ClassEntry, ClassId, Delegation, End, Event, Loader, LoaderId, Outcome,
+        Quirk, Request, Step, StepTrace, Storage, Thrown, Trace, Value,
+    };
+    pub use crate::classfile::WriteError;
+}
+
+#[cfg(all(doctest, feature = "snapshots"))]
 #[doc = include_str!("../docs/guide-rust.md")]
 struct Guide;

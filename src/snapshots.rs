@@ -1,18 +1,10 @@
 //! A folder of cases as `cargo test` tests with [insta] snapshots.
-//!
-//! In a test target with `harness = false`:
-//!
-//! ```no_run
-//! classcheck::corpus!("tests/cases", "tests/snapshots").test();
-//! ```
 
 use std::fs;
 use std::path::PathBuf;
 use std::slice;
 use std::sync::Arc;
 
-#[doc(hidden)]
-pub use insta;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use walkdir::WalkDir;
 
@@ -24,26 +16,37 @@ use crate::rules::{Dialect, Release};
 use crate::runtime;
 use crate::target::Target;
 
-/// Makes a [`Corpus`](crate::snapshots::Corpus) of a folder of cases and a folder for their
-/// snapshots, both relative to the calling package.
+/// Makes a [`Corpus`](crate::Corpus) of a folder of cases and a folder for their
+/// snapshots, both relative to the calling package. Call it in a test target with `harness = false`.
+///
+/// ```
+/// classcheck::corpus!("corpus/init", "snapshots/init").test();
+/// ```
 #[macro_export]
 macro_rules! corpus {
     ($cases:expr, $snapshots:expr) => {
-        $crate::snapshots::Corpus {
+        $crate::Corpus {
             cases: ::std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join($cases),
             snapshots: ::std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join($snapshots),
             // Expanded here, so that insta sees the caller's workspace and file.
-            assert: |name, text| $crate::snapshots::insta::assert_snapshot!(name, text),
+            assert: |name, text| $crate::internal::insta::assert_snapshot!(name, text),
         }
     };
 }
 
 /// Case files, each of which is one test.
+///
+/// ```
+/// let corpus: classcheck::Corpus = classcheck::corpus!("corpus/init", "snapshots/init");
+/// corpus.test();
+/// ```
 #[derive(Clone, Debug)]
 pub struct Corpus {
     /// The folder under which the `.case` files are.
+    #[doc(hidden)]
     pub cases: PathBuf,
     /// The folder under which each has its snapshot, at the same path.
+    #[doc(hidden)]
     pub snapshots: PathBuf,
     #[doc(hidden)]
     pub assert: fn(&str, &str),
@@ -52,11 +55,20 @@ pub struct Corpus {
 impl Corpus {
     /// Runs the tests and exits. Each case must meet its intent, and its permitted traces must
     /// match its snapshot.
+    ///
+    /// ```
+    /// classcheck::corpus!("corpus/init", "snapshots/init").test();
+    /// ```
     pub fn test(self) -> ! {
         self.run(|_, case| specified(case).map(Some), [])
     }
 
     /// The same, and a target must give one of those traces. A case that it skips is ignored.
+    ///
+    /// ```
+    /// # use classcheck::Reference as MyVm;
+    /// classcheck::corpus!("corpus/init", "snapshots/init").test_on(MyVm::default);
+    /// ```
     pub fn test_on<T: Target + 'static>(self, make: impl Fn() -> T + Send + Sync + 'static) -> ! {
         let snapshot = move |_: &str, case: &Case| {
             let summary = Check::default().run_on(Some(slice::from_ref(case)), &make)?;
@@ -72,6 +84,7 @@ impl Corpus {
 
     /// Runs the tests with snapshots of your own making, and any other tests, and exits. `snapshot`
     /// is given each case's name, and gives `None` to have the case ignored.
+    #[doc(hidden)]
     pub fn run(
         self,
         snapshot: impl Fn(&str, &Case) -> Result<Option<String>, Failed> + Send + Sync + 'static,
@@ -95,6 +108,7 @@ impl Corpus {
     }
 
     /// The path of each case under the folder, with `/` between its parts. There is at least one.
+    #[doc(hidden)]
     pub fn names(&self) -> Result<Vec<String>, Failed> {
         let mut names = Vec::new();
         for entry in WalkDir::new(&self.cases).follow_links(true).sort_by_file_name() {
@@ -111,10 +125,11 @@ impl Corpus {
     }
 
     /// Reads the case of a name.
+    #[doc(hidden)]
     pub fn read(&self, name: &str) -> Result<Case, Failed> {
         let failed = |error: &dyn std::error::Error| format!("{name}: {error}");
         let text = fs::read_to_string(self.cases.join(name)).map_err(|it| failed(&it))?;
-        Ok(text::parse(&text).map_err(|it| failed(&it))?)
+        Ok(text.parse::<Case>().map_err(|it| failed(&it))?)
     }
 
     fn compare(&self, name: &str, text: &str) -> Completion {

@@ -5,13 +5,11 @@ mod support;
 
 use std::io;
 
-use classcheck::campaign::{Check, Summary};
-use classcheck::case::{Assembled, End, Trace};
-use classcheck::generate::Config;
-use classcheck::rules::{Dialect, Release};
-use classcheck::runtime::{self, Permit};
-use classcheck::target::jvm::{Jvm, Options};
-use classcheck::target::{Reference, Target};
+use classcheck::internal::jvm::{Jvm, Options};
+use classcheck::internal::rules::Dialect;
+use classcheck::internal::runtime::{self, Permit};
+use classcheck::vm::{Assembled, End, Trace};
+use classcheck::{Check, Config, Reference, Release, Summary, Target};
 
 /// Runs 20,000 cases, none of which may fail.
 fn campaign<T: Target + 'static>(release: u16, make: impl Fn() -> T + Sync) -> Summary {

@@ -5,9 +5,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use arbitrary::Unstructured;
-use classcheck::generate::faces::{Cases, Generated, MalformedClasses, ValidClasses};
-use classcheck::oracle;
-use classcheck::rules::Release;
+use classcheck::internal::oracle;
+use classcheck::{Cases, Generated, MalformedClasses, Release, ValidClasses};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 

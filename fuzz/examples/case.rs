@@ -4,9 +4,8 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::{env, fs};
 
-use classcheck::case::text::print;
-use classcheck::classfile::text::{Mode, lift};
-use classcheck::rules::Release;
+use classcheck::internal::classfile::text::{Mode, lift};
+use classcheck::{Release};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let case = match &env::args_os().collect::<Vec<_>>()[..] {
@@ -22,5 +21,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         _ => return Err("usage: case bytes FILE | cases FILE | jvm FILE RELEASE".into()),
     };
-    Ok(io::stdout().write_all(print(&case).as_bytes())?)
+    Ok(io::stdout().write_all(case.to_string().as_bytes())?)
 }

@@ -4,10 +4,9 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use classcheck::case::{self, Case};
-use classcheck::classfile::layout::LAYOUTS;
-use classcheck::classfile::{Op, text};
-use classcheck::generate::{self, Choices, Config};
+use classcheck::{Case, Config};
+use classcheck::internal::classfile::{LAYOUTS, Op, text};
+use classcheck::internal::generate::{self, Choices};
 
 const GENERATED: u64 = 300;
 
@@ -31,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for entry in walkdir::WalkDir::new(fuzz.join("../corpus")).sort_by_file_name() {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "case") {
-            cases.push(case::text::parse(&fs::read_to_string(path)?)?);
+            cases.push(fs::read_to_string(path)?.parse::<Case>()?);
         }
     }
     for number in 0..GENERATED {
@@ -42,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         cases.push(generate::case(&mut Choices::from_bytes(&choices), &Config::default()));
     }
     for (number, case) in cases.iter().enumerate() {
-        save("text", case::text::print(case).as_bytes())?;
+        save("text", case.to_string().as_bytes())?;
         case.assemble()?.bytes.iter().try_for_each(|file| save("bytes", file))?;
         if let Some(class) = case.classes.first().filter(|_| number % 20 == 0) {
             save("text", text::print(&class.source).as_bytes())?;

@@ -1,6 +1,6 @@
 //! Any bytes as the choices of the generator.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|case: classcheck::generate::faces::Generated| {
+libfuzzer_sys::fuzz_target!(|case: classcheck::Generated| {
     classcheck_fuzz::generated(&case)
 });

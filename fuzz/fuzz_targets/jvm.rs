@@ -4,7 +4,7 @@
 use std::env;
 use std::sync::{LazyLock, Mutex};
 
-use classcheck::target::jvm::{Jvm, Options};
+use classcheck::internal::jvm::{Jvm, Options};
 
 static JVM: LazyLock<Mutex<Jvm>> = LazyLock::new(|| {
     let java = env::var_os("CLASSCHECK_JAVA").unwrap_or("java".into());

@@ -1,18 +1,4 @@
 //! Judges a user's own classes, each as a JVM would that loads and links that one class.
-//!
-//! ```no_run
-//! use classcheck::audit::{Audit, Options, Outcome};
-//! use classcheck::classpath::{ClassPath, Platform};
-//!
-//! let class_path = ClassPath::open(&["app.jar".into()], &["lib/*".into()])?;
-//! let platform = Platform::detect(&class_path)?;
-//! for verdict in Audit::new(&class_path, platform.as_ref(), Options::default()).run() {
-//!     if let Outcome::Rejected(findings) = &verdict.outcome {
-//!         println!("{}: {}", verdict.entry.path, findings[0].fault);
-//!     }
-//! }
-//! # Ok::<(), classcheck::classpath::Error>(())
-//! ```
 
 mod accepted;
 mod causes;
@@ -98,7 +84,7 @@ pub struct Finding {
     pub file: Option<Arc<Entry>>,
     /// The reference that meets the fault, if the class itself loads and links.
     pub reference: Option<Box<Reference>>,
-    /// Whether an expectation file lists it; see [`expect`].
+    /// Whether an expectation file lists it; see `expect`.
     pub expected: bool,
 }
 

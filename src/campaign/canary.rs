@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 
 use super::judge::{Judge, Standing};
 use super::{Campaign, Failure};
-use crate::case::text::parse;
 use crate::case::{Case, Feature, Features};
 use crate::oracle::{Kind, Violation};
 use crate::rules::Phase;
@@ -78,7 +77,7 @@ fn case((body, rest): Canary) -> Case {
     let code = format!("{body}\nreturn");
     let class =
         format!("class public A {{ method public static f()V stack 1 locals 0 {{ {code} }} }}");
-    parse(&format!("classcheck 1\n{class}\n{rest}")).expect("a canary parses")
+    format!("classcheck 1\n{class}\n{rest}").parse::<Case>().expect("a canary parses")
 }
 
 /// Finds the broken features. It fails if the target cannot run a case that needs none.

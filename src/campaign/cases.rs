@@ -112,7 +112,7 @@ pub fn smallest(rule: Rule, side: Side, config: &Config) -> Option<Case> {
     });
     // Edits to the case itself could take a twin away from its rule, and nothing would notice.
     let shrunk = starts.take(STARTS).map(|record| shrink::record(record, make, is_sound));
-    shrunk.min_by_key(|case| crate::case::text::print(case).len())
+    shrunk.min_by_key(|case| case.to_string().len())
 }
 
 #[cfg(test)]

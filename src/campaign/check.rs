@@ -14,8 +14,7 @@ use crate::target::Target;
 /// Generated cases against one target, on all cores.
 ///
 /// ```
-/// use classcheck::campaign::Check;
-/// use classcheck::target::Reference;
+/// use classcheck::{Check, Reference};
 ///
 /// let summary = Check { cases: 100, ..Check::default() }.run(Reference::default)?;
 /// assert!(summary.findings.is_empty(), "{summary}");
@@ -46,6 +45,14 @@ impl Default for Check {
 
 impl Check {
     /// Runs the cases on one target for each core, and shrinks a case for each fault.
+    ///
+    /// ```
+    /// # use classcheck::{Check, Phase, Reader};
+    /// let check = Check { cases: 5, ..Check::default() };
+    /// let summary = check.run(|| Reader::new(&[Phase::Format], |_| Err("no")))?;
+    /// assert!(!summary.findings.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn run<T: Target + 'static>(&self, make: impl Fn() -> T + Sync) -> io::Result<Summary> {
         let summary = self.run_on(None, make)?;
         match summary.counts.total() {
@@ -71,7 +78,7 @@ impl Check {
             release,
             platform: None,
             jobs: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
-            without: config.without,
+            without: config.without.with_dependents(),
             expected: &self.expected,
             fail_fast: false,
             stop: &AtomicBool::new(false),

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::case::{self, Case, Feature, Features, Step, Trace};
+use crate::case::{Case, Feature, Features, Step, Trace};
 use crate::expect::Expectations;
 use crate::oracle::{Kind, Violation};
+use crate::rules::Rule;
 
 /// How many words of a message tell it from another.
 const SYMPTOM_WORDS: usize = 6;
@@ -89,30 +90,72 @@ impl Failure {
 }
 
 /// One fault. It displays as its violation, and the text of its case.
+///
+/// ```
+/// use classcheck::{Check, Phase, Reader, Rule};
+///
+/// let mut check = Check { cases: 20, ..Check::default() };
+/// check.config.only = vec![Rule::CLASS_MAGIC];
+/// let summary = check.run(|| Reader::new(&[Phase::Format], |_| Ok::<(), String>(())))?;
+/// let reproducer = summary.findings[0].case.to_string();
+/// assert!(reproducer.contains("intent shows class.magic"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Finding {
     /// The smallest case that was found to show it.
     pub case: Case,
     /// What goes wrong in that case.
+    #[doc(hidden)]
     pub failure: Failure,
     /// How many cases showed it.
     pub count: u64,
     /// The numbers of the first few.
-    pub numbers: Vec<u64>,
+    pub(crate) numbers: Vec<u64>,
     /// The size in bytes and the number of the smallest, from which shrinking started.
-    pub origin: (usize, u64),
+    pub(crate) origin: (usize, u64),
     /// Whether it happened again when one of them was run again.
-    pub recurred: bool,
+    pub(crate) recurred: bool,
     /// What the case needs of the target.
-    pub needs: Features,
+    pub(crate) needs: Features,
     /// The text of the permitted trace that is nearest to the target's, and of the target's.
-    pub traces: [String; 2],
+    pub(crate) traces: [String; 2],
+}
+
+impl Finding {
+    /// The rule nearest to the difference. There is none when a target rejects what no rule forbids.
+    ///
+    /// ```
+    /// # use classcheck::{Check, Phase, Reader, Rule};
+    /// # let mut check = Check { cases: 20, ..Check::default() };
+    /// # check.config.only = vec![Rule::CLASS_MAGIC];
+    /// # let summary = check.run(|| Reader::new(&[Phase::Format], |_| Ok::<(), String>(())))?;
+    /// assert_eq!(summary.findings[0].rule(), Some(Rule::CLASS_MAGIC));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rule(&self) -> Option<Rule> {
+        self.failure.violation.rule
+    }
+
+    /// The line that accepts it in [`Expectations`].
+    ///
+    /// ```
+    /// # use classcheck::{Check, Phase, Reader, Rule};
+    /// # let mut check = Check { cases: 20, ..Check::default() };
+    /// # check.config.only = vec![Rule::CLASS_MAGIC];
+    /// # let summary = check.run(|| Reader::new(&[Phase::Format], |_| Ok::<(), String>(())))?;
+    /// assert_eq!(summary.findings[0].entry(), "class.magic");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn entry(&self) -> String {
+        self.failure.entry()
+    }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.failure.violation)?;
         self.failure.message.iter().try_for_each(|it| write!(f, " ({})", it.escape_debug()))?;
-        write!(f, "\n{}", case::text::print(&self.case))
+        write!(f, "\n{}", self.case)
     }
 }

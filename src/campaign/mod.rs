@@ -9,7 +9,6 @@ mod judge;
 #[cfg(feature = "classpath")]
 mod mutate;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod record;
 mod reduce;
 mod search;
@@ -92,18 +91,28 @@ pub enum Progress {
 }
 
 /// What a campaign found. It displays as its findings and totals.
+///
+/// ```
+/// use classcheck::{Check, Reference};
+///
+/// let summary = Check { cases: 10, ..Check::default() }.run(Reference::default)?;
+/// assert!(summary.to_string().starts_with("findings: 0; cases: 10 passed"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Summary {
     /// How the cases were judged.
+    #[doc(hidden)]
     pub counts: Counts,
     /// What the cases that could be judged reached.
+    #[doc(hidden)]
     pub coverage: Coverage,
     /// One for each fault, in the order of their first cases.
     pub findings: Vec<Finding>,
     /// How long the cases took, shrinking apart.
-    pub elapsed: Duration,
+    pub(crate) elapsed: Duration,
     /// Why the target could not go on, if it could not.
-    pub error: Option<io::Error>,
+    pub(crate) error: Option<io::Error>,
 }
 
 impl Campaign<'_> {
@@ -189,9 +198,23 @@ fn reportable(error: io::Error) -> Option<io::Error> {
     Some(error).filter(|error| error.kind() != io::ErrorKind::Interrupted)
 }
 
+impl Summary {
+    /// How many cases got each verdict.
+    ///
+    /// ```
+    /// # use classcheck::{Check, Reference};
+    /// let summary = Check { cases: 10, ..Check::default() }.run(Reference::default)?;
+    /// assert_eq!(summary.verdicts().passed, 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn verdicts(&self) -> Verdicts {
+        self.counts.total()
+    }
+}
+
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
-        write!(f, "findings: {}; cases: {}", self.findings.len(), self.counts.total())
+        write!(f, "findings: {}; cases: {}", self.findings.len(), self.verdicts())
     }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::judge::Judge;
 use super::tally::Group;
 use super::{Campaign, Cases, Failure};
-use crate::case::{self, Case, Intent, Step, StepTrace};
+use crate::case::{Case, Intent, Step, StepTrace};
 use crate::generate::{self, Choices, Record, shrink};
 use crate::oracle::{Kind, Violation};
 use crate::runtime::Reason;
@@ -202,7 +202,7 @@ impl<'a, 'p> Search<'a, 'p> {
             false
         });
         neighbours.chunks_mut(BATCH).any(|batch| {
-            batch.sort_by_cached_key(|case| usize::MAX - case::text::print(case).len());
+            batch.sort_by_cached_key(|case| usize::MAX - case.to_string().len());
             self.accept_last(batch)
         })
     }

@@ -17,8 +17,19 @@ use crate::rules::Rule;
 pub const SAMPLES: usize = 4;
 
 /// How many cases got each verdict.
+///
+/// ```
+/// use classcheck::{Check, Reader};
+///
+/// // A parser that claims no phase is given no malformed class.
+/// let check = Check { cases: 50, ..Check::default() };
+/// let verdicts = check.run(|| Reader::new(&[], |_| Ok::<(), String>(())))?.verdicts();
+/// assert!(verdicts.passed > 0 && verdicts.skipped > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Verdicts {
     /// Those that did what the specification permits.
     pub passed: u64,
@@ -34,12 +45,12 @@ pub struct Verdicts {
 
 impl Verdicts {
     /// The cases that were held against the specification.
-    pub fn judged(self) -> u64 {
+    pub(crate) fn judged(self) -> u64 {
         self.passed + self.known + self.failed
     }
 
     /// All the cases.
-    pub fn cases(self) -> u64 {
+    pub(crate) fn cases(self) -> u64 {
         self.judged() + self.inconclusive + self.skipped
     }
 }

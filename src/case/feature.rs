@@ -5,7 +5,12 @@ use std::fmt;
 macro_rules! features {
     ($($variant:ident $name:literal $doc:literal,)*) => {
         /// Something that an unfinished JVM may lack.
+        ///
+        /// ```
+        /// assert_eq!(classcheck::Feature::FormatChecks.to_string(), "format-checks");
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         pub enum Feature {$(#[doc = $doc] $variant,)*}
 
         impl Feature {
@@ -13,12 +18,12 @@ macro_rules! features {
             pub const ALL: &[Feature] = &[$(Feature::$variant),*];
 
             /// The name that `--without` takes.
-            pub fn name(self) -> &'static str {
+            pub(crate) fn name(self) -> &'static str {
                 match self {$(Feature::$variant => $name,)*}
             }
 
             /// What it covers.
-            pub fn summary(self) -> &'static str {
+            pub(crate) fn summary(self) -> &'static str {
                 match self {$(Feature::$variant => $doc,)*}
             }
         }
@@ -44,40 +49,54 @@ impl fmt::Display for Feature {
 }
 
 /// A set of features.
+///
+/// ```
+/// use classcheck::{Config, Feature, Features};
+///
+/// let without = Features::from_iter([Feature::Threads, Feature::Unloading]);
+/// assert_ne!(Config { without, ..Config::default() }, Config::default());
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features(u16);
 
 impl Features {
     /// Whether the set holds a feature.
+    ///
+    /// ```
+    /// # use classcheck::{Feature, Features};
+    /// let set = Features::from_iter([Feature::Threads]);
+    /// assert!(set.contains(Feature::Threads) && !set.contains(Feature::Loaders));
+    /// ```
     pub fn contains(self, feature: Feature) -> bool {
         self.0 & 1 << feature as u16 != 0
     }
 
     /// Adds a feature.
-    pub fn insert(&mut self, feature: Feature) {
+    pub(crate) fn insert(&mut self, feature: Feature) {
         self.0 |= 1 << feature as u16;
     }
 
     /// The first feature that two sets have in common.
-    pub fn shared(self, other: Features) -> Option<Feature> {
+    pub(crate) fn shared(self, other: Features) -> Option<Feature> {
         Features(self.0 & other.0).iter().next()
     }
 
     /// The features in the set.
-    pub fn iter(self) -> impl Iterator<Item = Feature> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = Feature> {
         Feature::ALL.iter().copied().filter(move |&feature| self.contains(feature))
     }
 
     /// Their names.
-    pub fn names(self) -> Vec<&'static str> {
+    pub(crate) fn names(self) -> Vec<&'static str> {
         self.iter().map(Feature::name).collect()
     }
 
     /// Adds the features that a JVM cannot have if it lacks these.
-    pub fn with_dependents(self) -> Features {
+    pub(crate) fn with_dependents(self) -> Features {
         use Feature::*;
-        let dependents = [Loaders, Reflection, Threads, Invokedynamic, Unloading];
-        self.iter().chain(dependents.into_iter().filter(|_| self.contains(Library))).collect()
+        let dependents =
+            Features::from_iter([Loaders, Reflection, Threads, Invokedynamic, Unloading]);
+        if self.contains(Library) { Features(self.0 | dependents.0) } else { self }
     }
 }
 

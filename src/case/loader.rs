@@ -6,6 +6,10 @@ use crate::classfile::Text;
 
 /// A loader: one of the three built-in ones, or one of the case's own. They display as
 /// `bootstrap`, `platform`, `app`, then `L1`, `L2` and so on.
+///
+/// ```
+/// assert_eq!(classcheck::vm::LoaderId::APP.to_string(), "app");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LoaderId(pub u8);
 
@@ -17,14 +21,25 @@ impl LoaderId {
     /// The application loader. It is parent-first, and never unloaded during a case.
     pub const APP: LoaderId = LoaderId(2);
     /// The most user-defined loaders that a case may have.
-    pub const MAX_USER: usize = 200;
+    pub(crate) const MAX_USER: usize = 200;
 
     /// The loader at this position of [`Case::loaders`](super::Case::loaders).
+    ///
+    /// ```
+    /// # use classcheck::vm::LoaderId;
+    /// assert_eq!(LoaderId::user(0).to_string(), "L1");
+    /// ```
     pub fn user(index: usize) -> LoaderId {
         LoaderId(3 + index.min(LoaderId::MAX_USER) as u8)
     }
 
     /// The inverse of [`LoaderId::user`].
+    ///
+    /// ```
+    /// # use classcheck::vm::LoaderId;
+    /// assert_eq!(LoaderId::user(4).user_index(), Some(4));
+    /// assert_eq!(LoaderId::APP.user_index(), None);
+    /// ```
     pub fn user_index(self) -> Option<usize> {
         usize::from(self.0).checked_sub(3)
     }
@@ -49,13 +64,23 @@ impl fmt::Debug for LoaderId {
 
 /// A user-defined loader. Its `loadClass(name)` does the first of these that applies:
 ///
-/// 1. The [probe](super::probe) class is answered directly.
+/// 1. The [probe](super::probe::Probe) class is answered directly.
 /// 2. A quirk for the name acts.
 /// 3. A class for which the JVM has recorded it as an initiating loader is answered.
 /// 4. If it imports the name's package, the exporting loader is asked. That loader then leaves out
 ///    its own step 4, so imports may form cycles.
 /// 5. The parent is asked and its own class files are tried, in the order of `delegation`. Only
 ///    ClassNotFoundException makes it go on to the second.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::LoaderId;
+///
+/// let case: Case = "classcheck 1\nloader L1\nloader L2 { import p from L1 }".parse()?;
+/// assert_eq!(case.loaders[1].parent, LoaderId::APP);
+/// assert_eq!(case.loaders[1].imports, [("p".into(), LoaderId::user(0))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Loader {
     /// A built-in loader, or a user-defined one that comes earlier in the case.
@@ -72,7 +97,7 @@ pub struct Loader {
 
 impl Loader {
     /// A well-behaved, parent-first loader.
-    pub fn new(parent: LoaderId) -> Loader {
+    pub(crate) fn new(parent: LoaderId) -> Loader {
         Loader {
             parent,
             delegation: Delegation::ParentFirst,
@@ -84,6 +109,15 @@ impl Loader {
 }
 
 /// The order in which a loader looks for a class.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::Delegation;
+///
+/// let case: Case = "classcheck 1\nloader L1 child-first".parse()?;
+/// assert_eq!(case.loaders[0].delegation, Delegation::ChildFirst);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Delegation {
     /// The parent, then its own class files.
@@ -93,6 +127,15 @@ pub enum Delegation {
 }
 
 /// A way in which a loader misbehaves when it is asked for one name.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::Quirk;
+///
+/// let case: Case = "classcheck 1\nloader L1 { quirk A answer B }".parse()?;
+/// assert_eq!(case.loaders[0].quirks, [("A".into(), Quirk::Answer("B".into()))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Quirk {
     /// Returns null.
@@ -108,6 +151,15 @@ pub enum Quirk {
 }
 
 /// Where a loader's class files are kept. It makes no difference to what is expected.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::Storage;
+///
+/// let case: Case = "classcheck 1\nloader L1 jar".parse()?;
+/// assert_eq!(case.loaders[0].storage, Storage::Jar);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Storage {
     /// In byte arrays.

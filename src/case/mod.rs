@@ -19,14 +19,32 @@ use crate::classfile::{Text, WriteError};
 use crate::rules::Rule;
 
 /// One test of a JVM.
+///
+/// ```
+/// let text = "\
+/// classcheck 1
+/// about A class is its name and its defining loader.
+///
+/// loader L1 child-first
+///
+/// class public p/A version 52 in app L1
+///
+/// same p/A p/A@L1
+/// ";
+/// let case: classcheck::Case = text.parse()?;
+/// assert_eq!(case.steps.len(), 1);
+/// assert_eq!(case.to_string(), text);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Case {
     /// What the case is about, for its reader.
     pub about: String,
     /// What its author says of it.
     pub intent: Intent,
-    /// Whether its classes are linked against a real [`Platform`], and not the reference's small
+    /// Whether its classes are linked against a real `Platform`, and not the reference's small
     /// one. Such a case runs no code.
+    #[doc(hidden)]
     pub real_platform: bool,
     /// The user-defined loaders; see [`LoaderId::user`].
     pub loaders: Vec<Loader>,
@@ -38,6 +56,14 @@ pub struct Case {
 
 /// What the author of a case, a person or the generator, says that it does. The reference is held
 /// against this, so it is never derived from the reference.
+///
+/// ```
+/// use classcheck::{Case, Intent, Rule};
+///
+/// let case: Case = "classcheck 1\nintent twin class.magic\nclass A\nload A".parse()?;
+/// assert_eq!(case.intent, Intent::Twin(Rule::CLASS_MAGIC));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Intent {
     /// Nothing is claimed.
@@ -57,6 +83,12 @@ pub enum Intent {
 
 impl Intent {
     /// The rule that the case is about.
+    ///
+    /// ```
+    /// # use classcheck::{Intent, Rule};
+    /// assert_eq!(Intent::Shows(Rule::INIT_ONCE).rule(), Some(Rule::INIT_ONCE));
+    /// assert_eq!(Intent::Valid.rule(), None);
+    /// ```
     pub fn rule(self) -> Option<Rule> {
         match self {
             Intent::Shows(rule) | Intent::Twin(rule) => Some(rule),
@@ -66,6 +98,16 @@ impl Intent {
 }
 
 /// A class file, and where it can be found.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::LoaderId;
+///
+/// let case: Case = "classcheck 1\nclass p/A as p/B late".parse()?;
+/// let entry = &case.classes[0];
+/// assert!(entry.name == *"p/B" && entry.late && entry.loaders == [LoaderId::APP]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ClassEntry {
     /// The name under which it is found, in internal form. The file may claim another.
@@ -76,17 +118,28 @@ pub struct ClassEntry {
     /// Whether it is found only after a [`Step::Supply`].
     pub late: bool,
     /// The file.
+    #[doc(hidden)]
     pub source: Source,
 }
 
 impl ClassEntry {
     /// A class file that one loader finds from the start.
+    #[doc(hidden)]
     pub fn new(loader: LoaderId, name: impl Into<Text>, source: impl Into<Source>) -> ClassEntry {
         ClassEntry { name: name.into(), loaders: vec![loader], late: false, source: source.into() }
     }
 }
 
 /// A name, and the loader that is asked for it.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::{LoaderId, Request, Step};
+///
+/// let case: Case = "classcheck 1\nloader L1\nload p/A@L1".parse()?;
+/// assert_eq!(case.steps, [Step::Load(Request { loader: LoaderId::user(0), name: "p/A".into() })]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Request {
     /// The initiating loader.
@@ -96,6 +149,15 @@ pub struct Request {
 }
 
 /// A static method with the descriptor `()V`, which the class itself declares.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::Step;
+///
+/// let case: Case = "classcheck 1\ncall p/A.f".parse()?;
+/// assert!(matches!(&case.steps[0], Step::Call(call) if call.method == *"f"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
     /// Its class.
@@ -105,6 +167,16 @@ pub struct Call {
 }
 
 /// One action of a case. Each step that names a class first loads it as [`Step::Load`] does.
+///
+/// ```
+/// use classcheck::Case;
+/// use classcheck::vm::Step;
+///
+/// let case: Case = "classcheck 1\nlink A\ninit A".parse()?;
+/// assert!(matches!(case.steps[..], [Step::Link(_), Step::Init(_)]));
+/// assert_eq!(case.steps[1].to_string(), "init A");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     /// Loads a class, as `Class.forName(name, false, loader)` does. Gives [`Outcome::Class`].
@@ -161,6 +233,16 @@ pub trait ClassFiles: Debug + Sync {
 }
 
 /// A case with the bytes of its class files, ready to run.
+///
+/// ```
+/// use classcheck::Case;
+///
+/// let case: Case = "classcheck 1\nclass A\nclass B version 61".parse()?;
+/// let assembled = case.assemble()?;
+/// let mut files = assembled.case.classes.iter().zip(&assembled.bytes);
+/// assert!(files.any(|(entry, bytes)| entry.name == *"B" && bytes[7] == 61));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Assembled<'a> {
     /// The case.
@@ -168,13 +250,22 @@ pub struct Assembled<'a> {
     /// The bytes of each of [`Case::classes`].
     pub bytes: Vec<Vec<u8>>,
     /// For a case with [`Case::real_platform`], which without one is inconclusive.
+    #[doc(hidden)]
     pub platform: Option<&'a dyn Platform>,
     /// The user's own class path, if any.
+    #[doc(hidden)]
     pub class_path: Option<&'a dyn ClassFiles>,
 }
 
 impl Case {
     /// Writes the class files.
+    ///
+    /// ```
+    /// # use classcheck::Case;
+    /// let case: Case = "classcheck 1\nclass A".parse()?;
+    /// assert!(case.assemble()?.bytes[0].starts_with(b"\xca\xfe\xba\xbe"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn assemble(&self) -> Result<Assembled<'_>, WriteError> {
         let bytes = self.classes.iter().map(|class| class.source.to_bytes());
         let bytes = bytes.collect::<Result<_, _>>()?;
@@ -182,6 +273,14 @@ impl Case {
     }
 
     /// A user-defined loader of the case.
+    ///
+    /// ```
+    /// # use classcheck::{Case, vm::LoaderId};
+    /// let case: Case = "classcheck 1\nloader L1".parse()?;
+    /// assert_eq!(case.loader(LoaderId::user(0)), case.loaders.first());
+    /// assert_eq!(case.loader(LoaderId::APP), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn loader(&self, id: LoaderId) -> Option<&Loader> {
         self.loaders.get(id.user_index()?)
     }

@@ -11,7 +11,15 @@ pub const SLOTS: usize = 8;
 
 macro_rules! probes {
     ($($(#[$doc:meta])* $variant:ident $name:literal $descriptor:literal,)*) => {
-        /// A public static method of the probe class.
+        /// A public static method of the class `classcheck/Probe`, through which the code of a case adds
+        /// to its trace. A target supplies that class to every loader.
+        ///
+        /// ```
+        /// use classcheck::vm::Probe;
+        ///
+        /// let overloads = Probe::ALL.iter().filter(|method| method.signature().0 == "log");
+        /// assert_eq!(overloads.count(), 5);
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Probe {$($(#[$doc])* $variant,)*}
 
@@ -20,6 +28,10 @@ macro_rules! probes {
             pub const ALL: &[Probe] = &[$(Probe::$variant),*];
 
             /// Its name and descriptor.
+            ///
+            /// ```
+            /// assert_eq!(classcheck::vm::Probe::Int.signature(), ("log", "(I)V"));
+            /// ```
             pub fn signature(self) -> (&'static str, &'static str) {
                 match self {$(Probe::$variant => ($name, $descriptor),)*}
             }
@@ -44,7 +56,7 @@ probes! {
     Double "log" "(D)V",
     /// Records a reference; see [`Value`](super::Value).
     Object "log" "(Ljava/lang/Object;)V",
-    /// Keeps an object in a numbered slot, reachable until it is replaced or the case ends.
+    /// Keeps an object in one of eight numbered slots, reachable until it is replaced or the case ends.
     Put "put" "(Ljava/lang/Object;I)V",
     /// Gives the object in a numbered slot, which starts as null.
     Get "get" "(I)Ljava/lang/Object;",
@@ -54,7 +66,7 @@ probes! {
 
 impl Probe {
     /// The instruction that calls it.
-    pub fn call(self) -> Insn {
+    pub(crate) fn call(self) -> Insn {
         let (name, descriptor) = self.signature();
         let [class, name, descriptor] = [CLASS, name, descriptor].map(Text::literal);
         Insn::Const(Op::Invokestatic, Const::member(Tag::Methodref, class, name, descriptor))

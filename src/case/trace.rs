@@ -7,6 +7,16 @@ use crate::classfile::Text;
 use crate::rules::Rule;
 
 /// What happened in one run of a case.
+///
+/// ```
+/// use classcheck::vm::End;
+/// use classcheck::{Case, Reference, Target};
+///
+/// let case: Case = "classcheck 1\nclass A\nload A\nload Missing".parse()?;
+/// let trace = Reference::default().run(&case.assemble()?)?;
+/// assert_eq!((trace.steps.len(), trace.end), (2, End::Finished));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Trace {
     /// One entry for each step that finished.
@@ -16,6 +26,14 @@ pub struct Trace {
 }
 
 /// How a run ended.
+///
+/// ```
+/// use classcheck::vm::{End, Trace};
+///
+/// // What a target gives for a case that it cannot run.
+/// let trace = Trace::from(End::Inconclusive("no jar files yet".into()));
+/// assert!(trace.steps.is_empty());
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum End {
     /// Every step was taken, or the last one deadlocked.
@@ -39,6 +57,16 @@ impl From<End> for Trace {
 }
 
 /// What happened in one step.
+///
+/// ```
+/// use classcheck::vm::{Outcome, StepTrace};
+/// use classcheck::{Case, Reference, Target};
+///
+/// let case: Case = "classcheck 1\nclass A\ninit A".parse()?;
+/// let trace = Reference::default().run(&case.assemble()?)?;
+/// assert_eq!(trace.steps, [StepTrace { events: Vec::new(), outcome: Outcome::Done }]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StepTrace {
     /// The calls to the probe, in order, each with its thread: 0, or in a
@@ -48,7 +76,24 @@ pub struct StepTrace {
     pub outcome: Outcome,
 }
 
-/// A call to the [probe](super::probe).
+/// A call to the [probe](super::probe::Probe).
+///
+/// ```
+/// use classcheck::vm::{Event, Value};
+/// use classcheck::{Case, Reference, Target};
+///
+/// let case: Case = "classcheck 1
+///     class A {
+///       method static f()V stack 1 locals 0 {
+///         bipush 7, invokestatic classcheck/Probe.log(I)V, return
+///       }
+///     }
+///     call A.f"
+///     .parse()?;
+/// let trace = Reference::default().run(&case.assemble()?)?;
+/// assert_eq!(trace.steps[0].events, [(0, Event::Log(Value::Int(7)))]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     /// An initializer started. The loader is known if the probe was given a Class.
@@ -60,6 +105,17 @@ pub enum Event {
 }
 
 /// A class at run time. A renewed loader has the id of the one that it replaced.
+///
+/// ```
+/// use classcheck::vm::{ClassId, LoaderId, Outcome};
+/// use classcheck::{Case, Reference, Target};
+///
+/// let case: Case = "classcheck 1\nloader L1\nclass A\nload A@L1".parse()?;
+/// let trace = Reference::default().run(&case.assemble()?)?;
+/// let delegated = ClassId { name: "A".into(), loader: LoaderId::APP };
+/// assert_eq!(trace.steps[0].outcome, Outcome::Class(delegated));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ClassId {
     /// Its name in internal form, or its descriptor if it is an array class.
@@ -69,6 +125,10 @@ pub struct ClassId {
 }
 
 /// A recorded value.
+///
+/// ```
+/// assert_eq!(classcheck::vm::Value::Float(1.5f32.to_bits()).to_string(), "1.5f");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// An int.
@@ -92,6 +152,17 @@ pub enum Value {
 }
 
 /// A Throwable, by its exact class.
+///
+/// ```
+/// use classcheck::vm::{Outcome, Thrown};
+/// use classcheck::{Case, Reference, Target};
+///
+/// let case: Case = "classcheck 1\nclass A extends A\nload A".parse()?;
+/// let trace = Reference::default().run(&case.assemble()?)?;
+/// let thrown = Thrown { class: "java/lang/ClassCircularityError".into(), cause: None };
+/// assert_eq!(trace.steps[0].outcome, Outcome::Threw(thrown));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Thrown {
     /// The name of its class in internal form.
@@ -101,6 +172,16 @@ pub struct Thrown {
 }
 
 /// How a step, or one thread of it, ended.
+///
+/// ```
+/// use classcheck::vm::Outcome;
+/// use classcheck::{Case, Reference, Target};
+///
+/// let case: Case = "classcheck 1\nloader L1 jar\nclass A in app L1\nsame A A@L1".parse()?;
+/// let trace = Reference::default().run(&case.assemble()?)?;
+/// assert_eq!(trace.steps[0].outcome, Outcome::Same(true));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// Normally, with no result.

@@ -82,7 +82,7 @@ macro_rules! attributes {
             $name,
         )*}
 
-        /// Every predefined attribute, in the order of [`Kind`].
+        /// Every predefined attribute, in the order of `Kind`.
         pub static LAYOUTS: &[Layout] = &[$(Layout {
             kind: Kind::$name,
             name: stringify!($name),

@@ -18,7 +18,7 @@ mod utf8;
 mod write;
 
 pub(crate) use block::Block;
-pub use instruction::{DecodeError, Instruction, Instructions, Switch};
+pub use instruction::{DecodeError, Instruction, Instructions};
 pub use opcode::{Effect, Op, Operands};
 pub use pool::{Constant, MemberRef, Tag};
 pub use read::{

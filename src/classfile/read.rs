@@ -252,7 +252,7 @@ pub struct ClassFile<'a> {
     pub fields: Vec<Member>,
     /// `methods`
     pub methods: Vec<Member>,
-    /// Whether Code attributes have the narrow layout; see [`Code::read`].
+    /// Whether Code attributes have the narrow layout; see `Code::read`.
     pub narrow_code: bool,
     body: u32,
     attributes: u32,

@@ -9,18 +9,24 @@ use hipstr::HipByt;
 /// The bytes of a name, descriptor or string. Cheap to clone; short ones need no allocation.
 ///
 /// It displays [`Escaped`], since names from class files are untrusted.
+///
+/// ```
+/// let name = classcheck::Text::from("a\0");
+/// assert_eq!(&name[..], b"a\xc0\x80");
+/// assert_eq!(name.to_string(), r"a\u0000");
+/// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Text(HipByt<'static>);
 
 impl Text {
     /// Wraps a literal without copying it. The literal holds no NUL and no supplementary
     /// character, which modified UTF-8 spells differently.
-    pub const fn literal(text: &'static str) -> Text {
+    pub(crate) const fn literal(text: &'static str) -> Text {
         Text(HipByt::from_static(text.as_bytes()))
     }
 
     /// Encodes a string.
-    pub fn encode(text: &str) -> Text {
+    pub(crate) fn encode(text: &str) -> Text {
         if text.bytes().fold(true, |plain, byte| plain & (1..0xf0).contains(&byte)) {
             Text::from(text.as_bytes())
         } else {
@@ -29,6 +35,11 @@ impl Text {
     }
 
     /// Encodes UTF-16 code units, lone surrogates included.
+    ///
+    /// ```
+    /// # use classcheck::Text;
+    /// assert_eq!(&Text::from_units([0xd800])[..], b"\xed\xa0\x80");
+    /// ```
     pub fn from_units(units: impl IntoIterator<Item = u16>) -> Text {
         let mut bytes = Vec::new();
         for unit in units {
@@ -43,16 +54,26 @@ impl Text {
     }
 
     /// Joins pieces, as when a descriptor is built from a name.
-    pub fn concat(pieces: &[&[u8]]) -> Text {
+    pub(crate) fn concat(pieces: &[&[u8]]) -> Text {
         Text(HipByt::concat_slices(pieces))
     }
 
     /// The UTF-16 code units. A malformed byte gives U+FFFD.
+    ///
+    /// ```
+    /// # use classcheck::Text;
+    /// assert!(Text::from("é").units().eq([0xe9]));
+    /// ```
     pub fn units(&self) -> impl Iterator<Item = u16> + '_ {
         Units(self).map(|unit| unit.map_or(0xfffd, |unit| unit.value))
     }
 
     /// The string, with U+FFFD for whatever Unicode cannot hold. Nothing is escaped.
+    ///
+    /// ```
+    /// # use classcheck::Text;
+    /// assert_eq!(Text::from_units([0x41, 0xd800]).to_string_lossy(), "A\u{fffd}");
+    /// ```
     pub fn to_string_lossy(&self) -> String {
         char::decode_utf16(self.units()).map(|c| c.unwrap_or('\u{fffd}')).collect()
     }

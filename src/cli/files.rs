@@ -23,7 +23,7 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 }
 
 pub fn read_case(path: &Path) -> anyhow::Result<Case> {
-    let case = read_text(path).and_then(|text| Ok(case::text::parse(&text)?));
+    let case = read_text(path).and_then(|text| Ok(text.parse::<Case>()?));
     case.with_context(|| path.display().to_string())
 }
 

@@ -6,8 +6,7 @@ use crate::rules::{Phase, Release, Rule};
 /// Limits on generated cases. By default there are none.
 ///
 /// ```
-/// use classcheck::case::Feature;
-/// use classcheck::generate::{Cases, Config};
+/// use classcheck::{Cases, Config, Feature};
 /// use proptest::prelude::*;
 ///
 /// let config = Config { without: [Feature::Loaders].into_iter().collect(), ..Config::default() };
@@ -19,7 +18,7 @@ use crate::rules::{Phase, Release, Rule};
 pub struct Config {
     /// The release for whose specification intents are stated. It caps class file versions.
     pub release: Release,
-    /// Features that no case may need.
+    /// Features that no case may need. [`Feature::Library`] takes with it those that need it.
     pub without: Features,
     /// If not empty, every case shows one of these rules or is the twin of one.
     pub only: Vec<Rule>,
@@ -43,7 +42,7 @@ impl Default for Config {
 
 impl Config {
     pub(super) fn allows(&self, feature: Feature) -> bool {
-        !self.without.contains(feature)
+        !self.without.with_dependents().contains(feature)
     }
 
     /// Whether the target has the check that one side of a rule needs. A twin needs none.

@@ -10,7 +10,7 @@ use proptest::test_runner::TestRunner;
 
 use super::shrink::{self, RecordSearch};
 use super::{Choices, Config, Side, about_one_class};
-use crate::case::{Case, text};
+use crate::case::Case;
 use crate::classfile::Text;
 use crate::rules::Rule;
 
@@ -18,8 +18,7 @@ use crate::rules::Rule;
 ///
 /// ```
 /// use arbitrary::Unstructured;
-/// use classcheck::case::Case;
-/// use classcheck::generate::Generated;
+/// use classcheck::{Case, Generated};
 ///
 /// // As `fuzz_target!(|case: Generated| ...)` makes one.
 /// let make = |input| Unstructured::new(input).arbitrary::<Generated>().unwrap();
@@ -33,7 +32,7 @@ pub struct Generated(pub Case);
 /// A class file that passes format checking and verification.
 ///
 /// ```
-/// use classcheck::generate::ValidClass;
+/// use classcheck::ValidClass;
 /// use proptest::prelude::*;
 ///
 /// proptest!(ProptestConfig::with_cases(16), |(class: ValidClass)| {
@@ -54,8 +53,7 @@ pub struct ValidClass {
 /// A class file that breaks exactly one rule of format checking or verification.
 ///
 /// ```
-/// use classcheck::generate::MalformedClass;
-/// use classcheck::rules::{Phase, Rule};
+/// use classcheck::{MalformedClass, Phase, Rule};
 /// use proptest::prelude::*;
 ///
 /// proptest!(ProptestConfig::with_cases(16), |(class: MalformedClass)| {
@@ -81,8 +79,7 @@ pub struct MalformedClass {
 /// [`Config::only`], the case is a valid one.
 ///
 /// ```
-/// use classcheck::generate::{Cases, Config};
-/// use classcheck::rules::Rule;
+/// use classcheck::{Cases, Config, Rule};
 /// use proptest::prelude::*;
 ///
 /// let cases = Cases(Config { only: vec![Rule::INIT_ONCE], ..Config::default() });
@@ -97,7 +94,7 @@ pub struct Cases(pub Config);
 /// of format checking and verification, and gives their twins.
 ///
 /// ```
-/// use classcheck::generate::{Config, ValidClasses};
+/// use classcheck::{Config, ValidClasses};
 /// use proptest::prelude::*;
 ///
 /// let mut config = Config::default();
@@ -115,8 +112,7 @@ pub struct ValidClasses(pub Config);
 /// class breaks [`Rule::CLASS_MAGIC`].
 ///
 /// ```
-/// use classcheck::generate::{Config, MalformedClasses};
-/// use classcheck::rules::Rule;
+/// use classcheck::{Config, MalformedClasses, Rule};
 /// use proptest::prelude::*;
 ///
 /// let classes = MalformedClasses(Config { only: vec![Rule::POOL_COUNT], ..Config::default() });
@@ -190,7 +186,7 @@ macro_rules! face {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let mut case = Case::clone(&self.$($case).+);
                 shrink::tidy(&mut case);
-                write!(f, "\n{}", text::print(&case))
+                write!(f, "\n{}", case.to_string())
             }
         }
     };

@@ -17,7 +17,7 @@ mod code;
 mod config;
 mod damage;
 mod defect;
-pub mod faces;
+mod faces;
 mod plan;
 mod scenario;
 pub mod shrink;
@@ -36,7 +36,7 @@ const ATTEMPTS: usize = 32;
 
 /// Any case, with its intent stated.
 ///
-/// If the configuration leaves no room for any rule of [`Config::only`], which [`about`] tells
+/// If the configuration leaves no room for any rule of [`Config::only`], which `about` tells
 /// beforehand, the case is a valid one.
 pub fn case(choices: &mut Choices, config: &Config) -> Case {
     let drawn = (0..ATTEMPTS).find_map(|_| match config.only.is_empty() {

@@ -9,7 +9,7 @@ use crate::runtime::{self, Permit};
 /// Judges the trace of a target of some dialect.
 ///
 /// `usual` is a trace that is already known to be permitted and to keep the invariants, as
-/// [`check_assembled`](super::check_assembled) gives. Most traces equal it, and need no more work.
+/// `check_assembled` gives. Most traces equal it, and need no more work.
 pub fn compare(
     case: &Assembled<'_>,
     dialect: Dialect,
@@ -57,7 +57,7 @@ pub fn compare(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::case::text::parse;
+    use crate::case::Case;
     use crate::case::{Event, Outcome, Thrown, Value};
     use crate::rules::Release;
 
@@ -72,7 +72,7 @@ mod tests {
 
     /// Judges the reference's own trace after an edit.
     fn edited(edit: impl FnOnce(&mut Trace)) -> Verdict {
-        let case = parse(CASE).unwrap();
+        let case = CASE.parse::<Case>().unwrap();
         let case = case.assemble().unwrap();
         let mut trace = runtime::run(&case, Dialect::default()).trace;
         edit(&mut trace);
@@ -120,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_deviation_is_known_only_of_hotspot() {
-        let case = parse("classcheck 1\nclass interface I version 49\nload I").unwrap();
+        let case = "classcheck 1\nclass interface I version 49\nload I".parse::<Case>().unwrap();
         let (case, hotspot) = (case.assemble().unwrap(), Dialect::hotspot(Release(17)));
         let trace = runtime::run(&case, hotspot).trace;
         assert!(

@@ -67,7 +67,7 @@ fn claim(intent: Intent) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::case::text::parse;
+    use crate::case::Case;
     use crate::oracle::check_reference;
     use crate::rules::Release;
 
@@ -86,7 +86,8 @@ mod tests {
             let holds = bodies.map(|body| {
                 let class =
                     format!("class A {{ method static f()V stack 1 locals 0 {{ {body} }} }}");
-                let case = parse(&format!("classcheck 1\nintent {intent}\n{class}\ncall A.f"));
+                let case =
+                    format!("classcheck 1\nintent {intent}\n{class}\ncall A.f").parse::<Case>();
                 check_reference(&case.unwrap(), Release::LATEST).is_ok()
             });
             assert_eq!(holds, expected, "{intent}");

@@ -36,7 +36,7 @@ pub struct Violation {
     pub reason: Option<Fault>,
 }
 
-/// The sort of a [`Violation`].
+/// The sort of a `Violation`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// The reference does not do what the case's author says.

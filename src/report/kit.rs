@@ -5,7 +5,7 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use crate::case::{self, Case};
+use crate::case::Case;
 use crate::generate::Config;
 use crate::rules::Rule;
 use crate::target::program::{Exported, MAIN, Program};
@@ -80,5 +80,5 @@ fn outputs(exported: &Exported) -> impl Iterator<Item = (String, Vec<u8>)> {
 }
 
 fn texts(case: &Case, exported: &Exported) -> impl Iterator<Item = (String, Vec<u8>)> {
-    outputs(exported).chain([(SOURCE.into(), case::text::print(case).into())])
+    outputs(exported).chain([(SOURCE.into(), case.to_string().into())])
 }

@@ -6,6 +6,12 @@ use std::fmt;
 use super::{Change, Deviation};
 
 /// A Java SE release, such as 17.
+///
+/// ```
+/// use classcheck::Release;
+///
+/// assert!(Release(17) < Release::LATEST);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Release(pub u16);
 
@@ -14,17 +20,24 @@ impl Release {
     pub const LATEST: Release = Release(25);
 
     /// The releases of HotSpot on which the deviations are tested.
+    #[doc(hidden)]
     pub const TESTED: [Release; 5] =
         [Release(8), Release(11), Release(17), Release(21), Release(25)];
 
     /// The release that introduced a class file major version.
-    pub fn of_major(major: u16) -> Release {
+    pub(crate) fn of_major(major: u16) -> Release {
         Release(major.saturating_sub(44))
     }
 
     /// The highest class file major version that the release loads.
-    pub fn major(self) -> u16 {
+    pub(crate) fn major(self) -> u16 {
         self.0.saturating_add(44)
+    }
+}
+
+impl Default for Release {
+    fn default() -> Release {
+        Release::LATEST
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::case::text::parse;
+use crate::case::Case;
 
 /// A path with `/` between its parts, and the contents.
 pub(super) type File = (String, Vec<u8>);
@@ -17,7 +17,7 @@ pub(super) static BARE: LazyLock<Vec<File>> =
 
 /// The class files of a case that is part of this crate.
 pub(super) fn assemble(text: &str) -> Vec<File> {
-    let case = parse(text).expect("an embedded case parses");
+    let case = text.parse::<Case>().expect("an embedded case parses");
     let bytes = case.assemble().expect("an embedded case can be written").bytes;
     case.classes.iter().map(|class| format!("{}.class", class.name)).zip(bytes).collect()
 }

@@ -29,50 +29,74 @@ use std::ops::ControlFlow;
 
 use crate::case::{Assembled, Case, Features, LoaderId, Request, Step, Trace};
 use crate::classfile::Text;
-use crate::rules::{Dialect, Phase};
+use crate::rules::{Dialect, Phase, Release};
 use crate::runtime::{self, Run};
 use crate::verify::Fault;
 
-/// An implementation under test. Only [`Target::dialect`] and [`Target::run`] are required.
+/// An implementation under test. Only [`Target::run`] is required.
 ///
 /// A crash or a hang is a result, and is told by [`Trace::end`]. An error means that the target
 /// cannot be used at all, and ends the campaign.
 ///
 /// ```
-/// use classcheck::campaign::Check;
-/// use classcheck::case::{Assembled, Outcome, StepTrace, Trace};
-/// use classcheck::rules::{Dialect, Rule};
-/// use classcheck::target::Target;
+/// use classcheck::vm::{Assembled, Outcome, StepTrace, Trace};
+/// use classcheck::{Check, Phase, Release, Rule, Target};
 ///
 /// /// A JVM that finds nothing wrong with anything.
 /// struct Credulous;
 ///
 /// impl Target for Credulous {
-///     fn dialect(&self) -> Dialect {
-///         Dialect::default()
-///     }
-///
 ///     fn run(&mut self, case: &Assembled<'_>) -> std::io::Result<Trace> {
 ///         let step = |_| StepTrace { events: Vec::new(), outcome: Outcome::Done };
 ///         Ok(Trace { steps: case.case.steps.iter().map(step).collect(), ..Trace::default() })
+///     }
+///
+///     fn release(&self) -> Release {
+///         Release(17)
+///     }
+///
+///     fn phases(&self) -> &[Phase] {
+///         &[Phase::Format, Phase::Loading, Phase::Verification]
 ///     }
 /// }
 ///
 /// let mut check = Check { cases: 20, ..Check::default() };
 /// check.config.only = vec![Rule::CLASS_MAGIC];
 /// let summary = check.run(|| Credulous)?;
-/// assert!(summary.findings.iter().any(|it| it.failure.violation.rule == Some(Rule::CLASS_MAGIC)));
-/// # Ok::<(), std::io::Error>(())
+/// assert!(summary.findings.iter().any(|it| it.rule() == Some(Rule::CLASS_MAGIC)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Target {
-    /// The release by whose specification it is judged, and the deviations that it may have.
-    fn dialect(&self) -> Dialect;
-
     /// Runs a case in fresh loaders.
+    ///
+    /// ```
+    /// # use classcheck::{Case, Reference, Target};
+    /// let case: Case = "classcheck 1\nclass A\nlink A".parse()?;
+    /// let trace = Reference::default().run(&case.assemble()?)?;
+    /// assert_eq!(trace.steps[0].outcome.to_string(), "ok");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace>;
+
+    /// The release by whose specification it is judged; the latest by default.
+    ///
+    /// ```
+    /// # use classcheck::{Reference, Release, Target};
+    /// assert_eq!(Reference(Release(8)).release(), Release(8));
+    /// ```
+    fn release(&self) -> Release {
+        Release::LATEST
+    }
+
+    /// That release, and the deviations that it may have.
+    #[doc(hidden)]
+    fn dialect(&self) -> Dialect {
+        Dialect::specification(self.release())
+    }
 
     /// Runs several cases, and hands over their traces in order until `each` has had enough. A
     /// target whose [pace](Target::pace) calls for it takes them all at once.
+    #[doc(hidden)]
     fn run_all(
         &mut self,
         cases: &[&Assembled<'_>],
@@ -88,11 +112,17 @@ pub trait Target {
 
     /// The phases that it implements. A campaign ends each case before its first step of another
     /// phase, and skips a case that breaks a rule of another.
+    ///
+    /// ```
+    /// # use classcheck::{Phase, Reference, Target};
+    /// assert_eq!(Reference::default().phases(), Phase::ALL);
+    /// ```
     fn phases(&self) -> &[Phase] {
         Phase::ALL
     }
 
     /// The form in which it takes a case of a campaign, given what the reference did with that.
+    #[doc(hidden)]
     fn admit(&self, case: &Assembled<'_>, run: &Run) -> Admission {
         let covers = |phase| self.phases().contains(&phase);
         let steps = &case.case.steps;
@@ -107,17 +137,29 @@ pub trait Target {
     }
 
     /// What it needs in order to run a case that it has admitted.
+    #[doc(hidden)]
     fn needs(&self, case: &Assembled<'_>, run: &Run) -> Features {
         needs(case, run)
     }
 
     /// What running a case costs.
+    #[doc(hidden)]
     fn pace(&self) -> Pace {
         Pace::InProcess
     }
 
     /// The message with which the latest [`Target::run`] threw a class in a step. Messages decide
     /// no verdict. They are shown, and tell apart the errors that no rule accounts for.
+    ///
+    /// ```
+    /// # use classcheck::{Case, Reader, Target};
+    /// let case: Case = "classcheck 1\nclass A\nlink A".parse()?;
+    /// let mut reader = Reader::new(&[], |_| Err("not today"));
+    /// reader.run(&case.assemble()?)?;
+    /// let message = reader.message(0, &"java/lang/ClassFormatError".into());
+    /// assert_eq!(message.as_deref(), Some("not today"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn message(&self, _step: usize, _class: &Text) -> Option<String> {
         None
     }
@@ -196,16 +238,25 @@ fn linking_all(case: &Case) -> Option<Case> {
     Some(Case { steps: steps.collect::<Option<_>>()?, ..case.clone() })
 }
 
-/// The reference runtime, behaving as a dialect does.
+/// classcheck's own runtime, which follows the specification of a release.
+///
+/// ```
+/// use classcheck::{Case, Reference, Release, Target};
+///
+/// let case: Case = "classcheck 1\nclass A version 61\nload A".parse()?;
+/// let trace = Reference(Release(11)).run(&case.assemble()?)?;
+/// assert_eq!(trace.steps[0].outcome.to_string(), "throws java.lang.UnsupportedClassVersionError");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reference(pub Dialect);
+pub struct Reference(pub Release);
 
 impl Target for Reference {
-    fn dialect(&self) -> Dialect {
+    fn release(&self) -> Release {
         self.0
     }
 
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
-        Ok(runtime::run(case, self.0).trace)
+        Ok(runtime::run(case, self.dialect()).trace)
     }
 }

@@ -64,7 +64,7 @@ fn of_member(member: MemberRef<'_>) -> Option<Feature> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::case::text::parse;
+    use crate::case::Case;
     use crate::rules::Dialect;
 
     #[test]
@@ -77,7 +77,8 @@ mod tests {
             ("jsr end, end: nop", &[Feature::Subroutines]),
         ] {
             let method = format!("method static f()V stack 1 locals 0 {{ {body}, return }}");
-            let case = parse(&format!("classcheck 1\nclass A version 49 {{ {method} }}\ncall A.f"));
+            let case = format!("classcheck 1\nclass A version 49 {{ {method} }}\ncall A.f")
+                .parse::<Case>();
             let case = case.unwrap();
             let case = case.assemble().unwrap();
             let run = crate::runtime::run(&case, Dialect::default());

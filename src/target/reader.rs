@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use super::{Admission, Target, broken, linking_all};
 use crate::case::{Assembled, End, Outcome, StepTrace, Thrown, Trace};
 use crate::classfile::Text;
-use crate::rules::{Dialect, ErrorClass, Phase};
+use crate::rules::{ErrorClass, Phase, Release};
 use crate::runtime::{self, Run};
 
 /// A parser or verifier of single class files, as a target.
@@ -16,38 +16,49 @@ use crate::runtime::{self, Run};
 /// panic. Which error it gives is not compared.
 ///
 /// ```
-/// use classcheck::campaign::Check;
-/// use classcheck::rules::Phase;
-/// use classcheck::target::Reader;
+/// use classcheck::{Check, Phase, Reader, Rule};
 ///
 /// fn parse(bytes: &[u8]) -> Result<(), &'static str> {
 ///     bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]).then_some(()).ok_or("bad magic")
 /// }
 ///
-/// let check = Check { cases: 10, ..Check::default() };
+/// let mut check = Check { cases: 40, ..Check::default() };
+/// check.config.only = vec![Rule::CLASS_MAGIC, Rule::POOL_COUNT];
 /// let summary = check.run(|| Reader::new(&[Phase::Format], parse))?;
-/// summary.findings.iter().for_each(|finding| println!("{finding}"));
-/// # Ok::<(), std::io::Error>(())
+/// assert!(summary.findings.iter().map(|it| it.rule()).eq([Some(Rule::POOL_COUNT)]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Reader<F> {
     read: F,
     phases: &'static [Phase],
     /// The release whose class files it reads. It starts as the latest.
-    pub dialect: Dialect,
+    pub release: Release,
     message: Option<String>,
 }
 
 impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Reader<F> {
     /// `phases` holds [`Phase::Format`], [`Phase::Verification`], both, or neither for a parser
     /// that does not claim to reject anything.
+    ///
+    /// ```
+    /// # use classcheck::{Check, Reader, Release};
+    /// let parse = |bytes: &[u8]| if bytes[7] <= 52 { Ok(()) } else { Err("newer than Java 8") };
+    /// let make = || {
+    ///     let mut reader = Reader::new(&[], parse);
+    ///     reader.release = Release(8);
+    ///     reader
+    /// };
+    /// assert!(Check { cases: 50, ..Check::default() }.run(make)?.findings.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(phases: &'static [Phase], read: F) -> Reader<F> {
-        Reader { read, phases, dialect: Dialect::default(), message: None }
+        Reader { read, phases, release: Release::LATEST, message: None }
     }
 }
 
 impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Target for Reader<F> {
-    fn dialect(&self) -> Dialect {
-        self.dialect
+    fn release(&self) -> Release {
+        self.release
     }
 
     /// Only linking a class shows that it is valid.
@@ -55,7 +66,7 @@ impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Target for Reader<F> {
         let Some(linking) = linking_all(case.case) else {
             return Admission::Skipped("needs loaders".into());
         };
-        let run = runtime::run(&Assembled { case: &linking, ..case.clone() }, self.dialect);
+        let run = runtime::run(&Assembled { case: &linking, ..case.clone() }, self.dialect());
         match broken(&run)
             .map(|fault| fault.rule.phase())
             .find(|phase| !self.phases.contains(phase))
@@ -67,7 +78,7 @@ impl<F: FnMut(&[u8]) -> Result<(), E>, E: Display> Target for Reader<F> {
 
     fn run(&mut self, case: &Assembled<'_>) -> io::Result<Trace> {
         // One bit is all that the function tells, so the reference spells out the rest.
-        let run = runtime::run(case, self.dialect);
+        let run = runtime::run(case, self.dialect());
         let is_valid = broken(&run).next().is_none();
         let mut trace = run.trace;
         self.message = None;

@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use code::Verifier;
 pub use definition::{Declared, Definition, Members, Origin};
 pub use derive::Derived;
-pub use fault::{Details, Fault, Mismatch, MismatchRow, Place};
+pub use fault::{Fault, Mismatch, MismatchRow, Place};
 pub use format::{MAX_CLASS_SIZE, Parsed, check_module};
 
 /// The defining loader of the class being checked.

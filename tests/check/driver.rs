@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use classcheck::case::text::{parse, print, print_trace};
-use classcheck::case::{Case, ClassEntry, LoaderId, Outcome};
-use classcheck::classfile::text::{Mode, lift};
-use classcheck::target::jvm::{Jvm, Options};
-use classcheck::target::{Reference, Target};
+use classcheck::internal::case::print_trace;
+use classcheck::internal::classfile::text::{Mode, lift};
+use classcheck::internal::jvm::{Jvm, Options};
+use classcheck::vm::{ClassEntry, LoaderId, Outcome};
+use classcheck::{Case, Reference, Target};
 
 use crate::support;
 
@@ -47,7 +47,7 @@ fn the_embedded_classes_are_those_of_the_source() {
                 is_own.then(|| ClassEntry::new(LoaderId::APP, format!("classcheck/{name}"), source))
             });
         let about = format!("Generated from the Java files beside it by `{REGENERATE}`.");
-        let text = print(&Case { about, classes: classes.collect(), ..Case::default() });
+        let text = Case { about, classes: classes.collect(), ..Case::default() }.to_string();
         let embedded = source.join("classes.case");
         if env::var_os("CLASSCHECK_BLESS").is_some() {
             fs::write(&embedded, &text).unwrap();
@@ -59,7 +59,7 @@ fn the_embedded_classes_are_those_of_the_source() {
 
 /// Holds each release, and the reference, to a trace that was worked out by hand.
 fn expect(case: &str, expected: &str) {
-    let case = parse(case).unwrap();
+    let case = case.parse::<Case>().unwrap();
     let assembled = case.assemble().unwrap();
     let trace = Reference::default().run(&assembled).unwrap();
     assert_eq!(print_trace(&case.steps, &trace), expected, "the reference");
@@ -157,7 +157,7 @@ link java/lang/String => ok
 
 /// The outcome of each step of a case, in each of several runs on one JVM.
 fn outcomes(case: &str, release: u16, runs: usize) -> Vec<Vec<Outcome>> {
-    let case = parse(case).unwrap();
+    let case = case.parse::<Case>().unwrap();
     let mut jvm = Jvm::new(Options::new(support::tool(release, "java"))).unwrap();
     let traces = (0..runs).map(|_| jvm.run(&case.assemble().unwrap()).unwrap());
     traces.map(|trace| trace.steps.into_iter().map(|step| step.outcome).collect()).collect()

@@ -1,9 +1,9 @@
 //! The invariants stand back where a case leaves room for doubt. Generated cases must leave little.
 
-use classcheck::case::{Event, Trace};
-use classcheck::generate::{self, Choices, Config};
-use classcheck::oracle;
-use classcheck::rules::Rule;
+use classcheck::internal::generate::Choices;
+use classcheck::internal::{generate, oracle};
+use classcheck::vm::{Event, Trace};
+use classcheck::{Config, Rule};
 
 /// Of the generated cases about a rule whose traces can be damaged, the percentage that is caught.
 fn caught(rule: Rule, damage: impl Fn(&mut Vec<(u8, Event)>, &[usize]) -> bool) -> usize {

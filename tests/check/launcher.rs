@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use classcheck::classfile::ClassFile;
+use classcheck::internal::classfile::ClassFile;
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -139,7 +139,7 @@ fn no_name_leaves_a_kit_or_overwrites_another() {
 #[ignore = "needs a JDK"]
 fn a_name_that_is_no_plain_file_name_is_kept_off_the_disk_of_a_jvm() {
     let work = Workspace::new();
-    let names = ODD_NAMES.iter().filter(|name| !name.contains('.') && !name.starts_with("Class"));
+    let names = [r"C:\\x", "$(x) `y`", "p/a", "p/Nul", "com1/A"];
     let both = names.map(|name| format!("class \"{name}\" in L1\nload \"{name}\"@L1\n"));
     let start = "classcheck 1\nloader L1 directory\nclass p/A in L1\nload p/A@L1";
     work.write("odd.case", &format!("{start}\n{}", String::from_iter(both)));

@@ -1,10 +1,9 @@
 //! The corpus on real JVMs.
 
-use classcheck::oracle::{self, Verdict};
-use classcheck::report::rules::deviation_case;
-use classcheck::rules::{Deviation, Release};
-use classcheck::target::Target;
-use classcheck::target::jvm::{Jvm, Options};
+use classcheck::internal::jvm::{Jvm, Options};
+use classcheck::internal::oracle::{self, Verdict};
+use classcheck::internal::rules::{Deviation, deviation_case};
+use classcheck::{Release, Target};
 use libtest_mimic::{Failed, Trial};
 
 use crate::{corpus, none, read, support};

@@ -9,12 +9,13 @@ mod support;
 
 use std::fmt::Write;
 
-use classcheck::case::{Case, Intent};
-use classcheck::generate::Side;
-use classcheck::report::rules::{change_case, deviation_case, rule_case};
-use classcheck::rules::{Change, Deviation, Dialect, Release, Rule};
-use classcheck::runtime;
-use classcheck::snapshots::{self, Corpus, traces};
+use classcheck::internal::generate::Side;
+use classcheck::internal::rules::{
+    Change, Deviation, Dialect, change_case, deviation_case, rule_case,
+};
+use classcheck::internal::snapshots::traces;
+use classcheck::internal::{runtime, snapshots};
+use classcheck::{Case, Corpus, Intent, Release, Rule};
 use libtest_mimic::{Failed, Trial};
 use walkdir::WalkDir;
 

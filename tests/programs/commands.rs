@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use classcheck::case::text;
+use classcheck::Case;
 use tempfile::TempDir;
 
 use crate::{run, transcript};
@@ -21,7 +21,7 @@ fn class_path(code: &str, others: &str) -> TempDir {
     );
     let say = "getstatic java/lang/System.out:Ljava/io/PrintStream;, swap, \
                invokevirtual java/io/PrintStream.println(Ljava/lang/Object;)V";
-    let case = text::parse(&source.replace("SAY", say)).unwrap_or_else(|error| panic!("{error}"));
+    let case = source.replace("SAY", say).parse::<Case>().unwrap_or_else(|error| panic!("{error}"));
     let directory = tempfile::tempdir().unwrap();
     for (class, bytes) in case.classes.iter().zip(case.assemble().unwrap().bytes) {
         fs::write(directory.path().join(class.name.to_string_lossy() + ".class"), bytes).unwrap();

@@ -2,13 +2,13 @@
 //!
 //! This file is the library of the crate in `fuzz/`, and `cargo test` runs it on seeded input.
 
-use classcheck::case::{self, Case, ClassEntry, LoaderId, Request, Step, Trace};
-use classcheck::classfile::model::Source;
-use classcheck::classfile::text::{self, Mode};
-use classcheck::classfile::{ClassFile, Text};
-use classcheck::generate::{self, Choices, Config};
-use classcheck::rules::{Arbiter, Dialect, Release};
-use classcheck::{oracle, runtime, verify};
+use classcheck::internal::classfile::text::Mode;
+use classcheck::internal::classfile::{ClassFile, Source, text};
+use classcheck::internal::generate::Choices;
+use classcheck::internal::rules::{Arbiter, Dialect};
+use classcheck::internal::{generate, oracle, runtime, verify};
+use classcheck::vm::{ClassEntry, LoaderId, Request, Step, Trace};
+use classcheck::{Case, Config, Release, Text};
 
 /// Any bytes can be judged as a class. Exact text keeps the bytes, and readable text the verdict.
 pub fn bytes(input: &[u8]) {
@@ -44,7 +44,7 @@ pub fn bytes(input: &[u8]) {
 /// The case that links one class, under the name that `file` gives it.
 pub fn linking(file: &[u8], source: Source) -> Case {
     let name = ClassFile::read(file).ok().and_then(|file| file.name().map(Text::from));
-    let name = name.unwrap_or(Text::literal("A"));
+    let name = name.unwrap_or(Text::from("A"));
     Case {
         classes: vec![ClassEntry::new(LoaderId::APP, &name, source)],
         steps: vec![Step::Link(Request { loader: LoaderId::APP, name })],
@@ -67,10 +67,10 @@ pub fn text(input: &str) {
         Ok(source) => assert_eq!(text::parse(&text::print(&source)), Ok(source)),
         Err(error) => placed(error),
     }
-    match case::text::parse(input) {
+    match input.parse::<Case>() {
         Ok(case) => {
             assert!(trace(&case, Dialect::default()).steps.len() <= case.steps.len());
-            assert_eq!(case::text::parse(&case::text::print(&case)), Ok(case));
+            assert_eq!(case.to_string().parse::<Case>(), Ok(case));
         }
         Err(error) => placed(error),
     }
@@ -79,7 +79,7 @@ pub fn text(input: &str) {
 /// On the reference, a generated case does what the generator intended and keeps the invariants.
 pub fn generated(case: &Case) {
     if let Err(violation) = oracle::check_reference(case, Release::LATEST) {
-        panic!("{violation:?}\n{}", case::text::print(case));
+        panic!("{violation:?}\n{case}");
     }
 }
 
@@ -90,17 +90,17 @@ pub fn chosen(input: &[u8], release: Release) -> Case {
 
 /// A live JVM does what the reference permits with the case that the bytes make.
 #[cfg(feature = "jvm")]
-pub fn jvm(input: &[u8], jvm: &mut classcheck::target::jvm::Jvm) {
-    use classcheck::target::Target;
+pub fn jvm(input: &[u8], jvm: &mut classcheck::internal::jvm::Jvm) {
+    use classcheck::Target;
 
     let (dialect, case) = (jvm.dialect(), chosen(input, jvm.dialect().release));
     let assembled = case.assemble().expect("the case can be assembled");
     // What does not end on the reference would only hang the JVM.
-    if runtime::run(&assembled, dialect).trace.end == case::End::Finished {
+    if runtime::run(&assembled, dialect).trace.end == classcheck::vm::End::Finished {
         let trace = jvm.run(&assembled).expect("the JVM can be run");
         if let oracle::Verdict::Fail(violation) = oracle::compare(&assembled, dialect, None, &trace)
         {
-            panic!("{violation}\n{}", case::text::print(&case));
+            panic!("{violation}\n{case}");
         }
     }
 }
@@ -112,7 +112,9 @@ pub fn archive(input: &[u8]) -> usize {
     let directory = tempfile::tempdir().expect("a temporary directory");
     let path = directory.path().join("input.jar");
     std::fs::write(&path, input).expect("a temporary file");
-    let Ok(class_path) = classcheck::classpath::ClassPath::open(&[path], &[]) else { return 0 };
+    let Ok(class_path) = classcheck::internal::classpath::ClassPath::open(&[path], &[]) else {
+        return 0;
+    };
     assert!(!class_path.inputs().is_empty(), "an input with no classes was accepted");
     class_path.inputs().iter().filter(|entry| entry.read().is_ok()).count()
 }

@@ -1,9 +1,8 @@
 //! Runs the body of each fuzz target on intact, damaged and random input.
 
 use arbitrary::{Arbitrary, Unstructured};
-use classcheck::case;
-use classcheck::classfile::text;
-use classcheck::generate::faces::Generated;
+use classcheck::Generated;
+use classcheck::internal::classfile::text;
 use fastrand::Rng;
 
 use super::{fuzz_bodies, numbered};
@@ -55,7 +54,7 @@ fn bytes() {
 #[test]
 fn text() {
     let samples = SAMPLES.map(|sample| (sample.to_owned(), 2000));
-    let cases = (0..200).map(|number| (case::text::print(&numbered(2, number)), 10));
+    let cases = (0..200).map(|number| (numbered(2, number).to_string(), 10));
     for (text, count) in samples.into_iter().chain(cases) {
         for variant in variants(text.as_bytes(), count) {
             fuzz_bodies::text(&String::from_utf8_lossy(&variant));
@@ -83,7 +82,7 @@ fn archive() {
 #[cfg(feature = "jvm")]
 #[ignore = "needs a JDK"]
 fn jvm() {
-    use classcheck::target::jvm::{Jvm, Options};
+    use classcheck::internal::jvm::{Jvm, Options};
 
     let mut jvm = Jvm::new(Options::new(super::support::tool(21, "java"))).unwrap();
     (0..300).for_each(|seed| fuzz_bodies::jvm(&random_bytes(seed), &mut jvm));

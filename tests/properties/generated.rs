@@ -1,13 +1,10 @@
 //! What holds of every generated case.
 
-use classcheck::case::Case;
-use classcheck::case::text::{parse, print};
-use classcheck::generate::faces::{
-    Cases, MalformedClass, MalformedClasses, ValidClass, ValidClasses,
+use classcheck::internal::generate::shrink;
+use classcheck::internal::oracle;
+use classcheck::{
+    Case, Cases, MalformedClass, MalformedClasses, Release, Rule, ValidClass, ValidClasses,
 };
-use classcheck::generate::shrink;
-use classcheck::oracle;
-use classcheck::rules::{Release, Rule};
 use proptest::prelude::*;
 use proptest::test_runner::TestError;
 
@@ -62,11 +59,11 @@ fn a_single_class_shrinks_and_keeps_its_rule() {
 #[test]
 fn the_text_of_a_case_gives_the_same_case() {
     let result = runner(2000).run(&Cases::default(), |case| {
-        let text = print(&case);
-        let mut parsed = parse(&text)?;
+        let text = case.to_string();
+        let mut parsed = text.parse::<Case>()?;
         prop_assert!(parsed.assemble()?.bytes == case.assemble()?.bytes);
         prop_assert_eq!((&parsed.loaders, &parsed.steps), (&case.loaders, &case.steps));
-        prop_assert_eq!(print(&parsed), text);
+        prop_assert_eq!(parsed.to_string(), text);
         shrink::tidy(&mut parsed);
         prop_assert!(parsed.assemble()?.bytes == case.assemble()?.bytes);
         Ok(())

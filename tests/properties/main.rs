@@ -8,8 +8,8 @@ mod shrinking;
 mod support;
 mod targets;
 
-use classcheck::case::Case;
-use classcheck::generate::{self, Choices, Config};
+use classcheck::internal::generate::{self, Choices};
+use classcheck::{Case, Config};
 use proptest::test_runner::{self, RngSeed, TestRunner};
 
 /// A runner that draws the same values every time, unless `PROPTEST_RNG_SEED` is set.

@@ -2,14 +2,12 @@
 
 use std::cell::RefCell;
 
-use classcheck::case::text::{parse, print};
-use classcheck::case::{Case, Event, LoaderId, Outcome, Value};
-use classcheck::classfile::Op;
-use classcheck::classfile::model::Source;
-use classcheck::generate::faces::Cases;
-use classcheck::generate::{Choices, shrink};
-use classcheck::rules::{Dialect, Rule};
-use classcheck::runtime::{self, Run};
+use classcheck::internal::classfile::{Op, Source};
+use classcheck::internal::generate::{Choices, shrink};
+use classcheck::internal::rules::Dialect;
+use classcheck::internal::runtime::{self, Run};
+use classcheck::vm::{Event, LoaderId, Outcome, Value};
+use classcheck::{Case, Cases, Rule};
 use proptest::prelude::*;
 use proptest::test_runner::TestError;
 
@@ -70,25 +68,25 @@ class p/A version 52 {
 
 call p/A.f
 ";
-    let mut large = parse(LARGE).unwrap();
+    let mut large = LARGE.parse::<Case>().unwrap();
     assert!(logs_42(&large));
-    assert_eq!(print(&shrink::case(large.clone(), logs_42)), small);
+    assert_eq!(shrink::case(large.clone(), logs_42).to_string(), small);
 
     for class in &mut large.classes {
         class.source = Source::Bytes(class.source.to_bytes().unwrap());
     }
-    assert_eq!(print(&shrink::case(large, logs_42)), small);
+    assert_eq!(shrink::case(large, logs_42).to_string(), small);
 }
 
 #[test]
 fn removing_a_loader_renumbers_the_later_ones() {
-    let small = shrink::case(parse(LARGE).unwrap(), |case| {
-        assert_eq!(parse(&print(case)).as_ref(), Ok(case));
+    let small = shrink::case(LARGE.parse::<Case>().unwrap(), |case| {
+        assert_eq!(case.to_string().parse::<Case>().as_ref(), Ok(case));
         let mut outcomes = run(case).trace.steps.into_iter().map(|step| step.outcome);
         outcomes.any(|it| matches!(it, Outcome::Class(class) if class.loader > LoaderId::APP))
     });
     assert_eq!(
-        print(&small),
+        small.to_string(),
         "classcheck 1\n\nloader L1\n\nclass p/B version 52 in L1\n\nload p/B@L1\n"
     );
 }
@@ -102,7 +100,7 @@ fn median_lines<S: PartialEq>(symptom: impl Fn(&Run) -> Option<S>) -> usize {
         let fails = |case: &Case| symptom(&run(case)) == wanted;
         let small = shrink::case(shrink::record(choices.into_record(), make, fails), fails);
         assert!(fails(&small));
-        Some(print(&small).lines().count())
+        Some(small.to_string().lines().count())
     });
     let mut lines: Vec<_> = shrunk.take(21).collect();
     lines.sort_unstable();
@@ -139,5 +137,5 @@ fn proptest_shrinks_past_candidates_that_pass_and_ends_on_one_that_fails() {
     let best = failures.iter().copied().find(|&at| seen[at].1 == small).unwrap();
     assert!(seen[first..best].iter().any(|(fails, _)| !fails));
     assert_eq!(seen[last].1, small);
-    assert!(print(&small).len() < print(&seen[first].1).len());
+    assert!(small.to_string().len() < seen[first].1.to_string().len());
 }

@@ -3,14 +3,12 @@
 use std::path::Path;
 use std::{fs, io};
 
-use classcheck::campaign::Check;
-use classcheck::case::{Assembled, Intent, Step, Trace, text};
-use classcheck::classfile::ClassFile;
-use classcheck::expect::Expectations;
-use classcheck::oracle::Kind;
-use classcheck::rules::{Arbiter, Dialect, Phase, Rule};
-use classcheck::target::{Reader, Reference, Target};
-use classcheck::verify::{Fault, Parsed};
+use classcheck::internal::classfile::ClassFile;
+use classcheck::internal::oracle::Kind;
+use classcheck::internal::rules::{Arbiter, Dialect};
+use classcheck::internal::verify::{Fault, Parsed};
+use classcheck::vm::{Assembled, Step, Trace};
+use classcheck::{Case, Check, Expectations, Intent, Phase, Reader, Reference, Rule, Target};
 
 fn check(cases: u64) -> Check {
     Check { cases, ..Check::default() }
@@ -68,7 +66,7 @@ fn the_bugs_of_the_two_crates_are_there() {
             fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/found").join(name))
                 .unwrap()
         {
-            let case = text::parse(&fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
+            let case = fs::read_to_string(file.unwrap().path()).unwrap().parse::<Case>().unwrap();
             let is_malformed = matches!(case.intent, Intent::Shows(_));
             assert_eq!(accepts(&case.assemble().unwrap().bytes[0]), is_malformed, "{}", case.about);
         }
@@ -79,10 +77,6 @@ fn the_bugs_of_the_two_crates_are_there() {
 struct Loader;
 
 impl Target for Loader {
-    fn dialect(&self) -> Dialect {
-        Dialect::default()
-    }
-
     fn phases(&self) -> &[Phase] {
         &[Phase::Format, Phase::Loading]
     }

@@ -1,7 +1,7 @@
 //! What the specification leaves to the JVM is permitted, and nothing else is.
 
-use classcheck::case::{End, Outcome};
-use classcheck::runtime::Permit;
+use classcheck::internal::runtime::Permit;
+use classcheck::vm::{End, Outcome};
 
 use crate::{brief, calling, case, permits, permitted, run};
 
@@ -109,7 +109,7 @@ fn a_refusal_comes_with_the_run_that_agrees_longest() {
 
 #[test]
 fn a_hang_is_wrong_only_if_the_code_ends() {
-    let hang = classcheck::case::Trace { steps: Vec::new(), end: End::TimedOut };
+    let hang = classcheck::vm::Trace { steps: Vec::new(), end: End::TimedOut };
     assert!(matches!(permits(&calling("nop"), &hang), Permit::No(_)));
     assert!(matches!(permits(&calling("a: goto a"), &hang), Permit::Unknown(_)));
 }

@@ -21,6 +21,14 @@ fn budgets_end_a_run() {
 }
 
 #[test]
+fn a_step_for_a_malformed_name_is_not_judged() {
+    for (name, step) in [("/a", "load"), ("a//b", "link"), ("a;b", "init"), ("[La;", "define")] {
+        let trace = run(&case(&format!("class \"{name}\"\n{step} \"{name}\"")));
+        assert!(brief(&trace).ends_with("a class that has no binary name"), "{}", brief(&trace));
+    }
+}
+
+#[test]
 fn large_frames_count_as_work() {
     let case = case(&format!(
         "class public super p/A version 49 {{

@@ -5,14 +5,15 @@ mod latitude;
 mod limits;
 mod threads;
 
-use classcheck::case::{Case, Event, Trace, text};
-use classcheck::rules::Dialect;
-use classcheck::runtime::{self, Permit};
+use classcheck::Case;
+use classcheck::internal::rules::Dialect;
+use classcheck::internal::runtime::{self, Permit};
+use classcheck::vm::{Event, Trace};
 
 /// Parses a case, in which `LOG` stands for a call to the probe's `log`.
 fn case(source: &str) -> Case {
     let source = source.replace("LOG", "invokestatic classcheck/Probe.log");
-    text::parse(&format!("classcheck 1\n{source}")).unwrap_or_else(|error| panic!("{error}"))
+    format!("classcheck 1\n{source}").parse::<Case>().unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// A trace on one line: the values that each step records, then its outcome.

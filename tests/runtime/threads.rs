@@ -1,7 +1,8 @@
 //! Schedules, and the initialization lock.
 
-use classcheck::case::{Case, Event, Value};
-use classcheck::runtime::Permit;
+use classcheck::Case;
+use classcheck::internal::runtime::Permit;
+use classcheck::vm::{Event, Value};
 
 use crate::{case, permits, permitted, run};
 

@@ -1,7 +1,8 @@
 //! Parsing and printing cases.
 
-use classcheck::case::text::{parse, print, print_trace};
-use classcheck::case::{End, Event, LoaderId, Outcome, StepTrace, Trace, Value};
+use classcheck::Case;
+use classcheck::internal::case::print_trace;
+use classcheck::vm::{End, Event, LoaderId, Outcome, StepTrace, Trace, Value};
 
 const EVERY_STATEMENT: &str = r#"classcheck 1
 about One line, {with} marks // and "quotes.
@@ -30,19 +31,22 @@ threads p/A.f p/B.g@L1
 
 #[test]
 fn every_statement_prints_as_it_was_written() {
-    let case = parse(EVERY_STATEMENT).unwrap();
+    let case = EVERY_STATEMENT.parse::<Case>().unwrap();
     assert_eq!(case.about, "One line, {with} marks // and \"quotes.\n\u{1b}");
     assert_eq!(case.classes[0].loaders, [LoaderId::APP, LoaderId::user(1)]);
-    assert_eq!(print(&case), EVERY_STATEMENT);
-    assert_eq!(parse(&EVERY_STATEMENT.replace('\n', "\r")), Ok(case.clone()));
-    assert_eq!(parse(&format!("\u{feff}{}", EVERY_STATEMENT.replace('\n', "\r\n"))), Ok(case));
+    assert_eq!(case.to_string(), EVERY_STATEMENT);
+    assert_eq!(EVERY_STATEMENT.replace('\n', "\r").parse::<Case>(), Ok(case.clone()));
+    assert_eq!(
+        format!("\u{feff}{}", EVERY_STATEMENT.replace('\n', "\r\n")).parse::<Case>(),
+        Ok(case)
+    );
 }
 
 #[test]
 fn the_example_of_the_manual_is_a_case() {
     let manual = include_str!("../../docs/text-form.md");
     let example = manual.split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
-    assert_eq!(print(&parse(example).unwrap()), example);
+    assert_eq!(example.parse::<Case>().unwrap().to_string(), example);
 }
 
 #[test]
@@ -61,26 +65,26 @@ fn parts_that_do_not_fit_together_are_refused() {
         ("class A { pool { int 1 * 70000 } }", "cannot hold so many constants"),
         ("}", "expected the end of the file"),
     ] {
-        let found = parse(&format!("classcheck 1\n{text}")).unwrap_err();
+        let found = format!("classcheck 1\n{text}").parse::<Case>().unwrap_err();
         assert!(found.line == 2 && found.message.contains(error), "{text}: {found}");
     }
 }
 
 #[test]
 fn the_version_and_the_number_of_loaders_are_checked() {
-    let message = |text: &str| parse(text).unwrap_err().message;
+    let message = |text: &str| text.parse::<Case>().unwrap_err().message;
     assert!(message("load A").starts_with("expected `classcheck 1`"));
     assert!(message("classcheck 2").contains("the only known version"));
     let loaders = |count| {
         (1..=count).fold("classcheck 1".into(), |text: String, n| format!("{text}\nloader L{n}"))
     };
-    assert_eq!(parse(&loaders(200)).unwrap().loaders.len(), 200);
+    assert_eq!(loaders(200).parse::<Case>().unwrap().loaders.len(), 200);
     assert_eq!(message(&loaders(201)), "a case is limited to 200 loaders");
 }
 
 #[test]
 fn a_trace_stands_beside_its_steps() {
-    let case = parse("classcheck 1\ninit A\nlink B\nlink C").unwrap();
+    let case = "classcheck 1\ninit A\nlink B\nlink C".parse::<Case>().unwrap();
     let events = vec![(0, Event::Log(Value::Int(1))), (2, Event::End)];
     let trace =
         Trace { steps: vec![StepTrace { events, outcome: Outcome::Done }], end: End::TimedOut };

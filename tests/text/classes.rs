@@ -1,8 +1,10 @@
 //! Parsing and printing classes.
 
-use classcheck::classfile::model::{Attribute, Class, Code, Const, Insn, Item, Member, Source};
-use classcheck::classfile::text::{parse, print};
-use classcheck::classfile::{Op, Tag, Text, flags};
+use classcheck::Text;
+use classcheck::internal::classfile::text::{parse, print};
+use classcheck::internal::classfile::{
+    Attribute, Class, Code, Const, Insn, Item, Member, Op, Source, Tag, flags,
+};
 
 use super::{MALFORMED, ORDINARY, assemble};
 
@@ -76,7 +78,7 @@ fn any_name_survives_in_any_place() {
     let mut name = || {
         let pieces: Vec<_> =
             (0..rng.usize(..4)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
-        Text::concat(&pieces)
+        Text::from(pieces.concat())
     };
     for _ in 0..2000 {
         let constants = [

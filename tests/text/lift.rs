@@ -1,7 +1,7 @@
 //! From bytes to text.
 
-use classcheck::classfile::ClassFile;
-use classcheck::classfile::text::{Mode, excerpt, lift, print};
+use classcheck::internal::classfile::ClassFile;
+use classcheck::internal::classfile::text::{Mode, excerpt, lift, print};
 
 use super::{ORDINARY, assemble};
 

@@ -10,7 +10,7 @@ mod real;
 #[path = "../support/mod.rs"]
 mod support;
 
-use classcheck::classfile::text::parse;
+use classcheck::internal::classfile::text::parse;
 
 /// A class with well-formed attributes and constants of every sort, as `dis` prints it.
 const ORDINARY: &str = include_str!("ordinary.txt");

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use classcheck::classfile::model::Source;
-use classcheck::classfile::text::{Mode, lift, print};
-use classcheck::classpath::ClassPath;
+use classcheck::internal::classfile::Source;
+use classcheck::internal::classfile::text::{Mode, lift, print};
+use classcheck::internal::classpath::ClassPath;
 
 use super::{assemble, support};
 

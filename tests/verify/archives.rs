@@ -3,8 +3,8 @@
 use std::env;
 use std::io::{Cursor, Write};
 
-use classcheck::classpath::{ClassPath, Scope};
-use classcheck::rules::Release;
+use classcheck::Release;
+use classcheck::internal::classpath::{ClassPath, Scope};
 use zip::ZipWriter;
 
 use crate::fixture::*;

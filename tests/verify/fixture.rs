@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
-use classcheck::classfile::{ClassFile, Escaped, text};
+use classcheck::internal::classfile::{ClassFile, Escaped, text};
 use serde_json::Value;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;

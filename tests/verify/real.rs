@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use classcheck::classfile::{ClassFile, Instructions, Op};
-use classcheck::classpath::{ClassPath, Platform};
+use classcheck::internal::classfile::{ClassFile, Instructions, Op};
+use classcheck::internal::classpath::{ClassPath, Platform};
 
 use crate::fixture::*;
 use crate::support;

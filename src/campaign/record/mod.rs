@@ -3,14 +3,13 @@
 
 mod merge;
 
-pub use merge::{MergeError, merge};
+pub use merge::merge;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::campaign::{self, Counts, Reach, Verdicts};
-use crate::case;
 use crate::expect::Expectations;
 use crate::rules::Rule;
 
@@ -167,7 +166,7 @@ impl Report {
             fault: failure.fault(),
             recurred,
             entry: failure.entry(),
-            case: case::text::print(&case),
+            case: case.to_string(),
             expected_trace,
             actual_trace,
             ..Finding::default()

@@ -1,32 +1,13 @@
 //! The text form of a case, which `docs/text-form.md` describes.
-//!
-//! ```
-//! use classcheck::case::text::{parse, print};
-//!
-//! let text = "\
-//! classcheck 1
-//! about A class is its name and its defining loader.
-//!
-//! loader L1 child-first
-//!
-//! class public p/A version 52 in app L1
-//!
-//! same p/A p/A@L1
-//! ";
-//! assert_eq!(print(&parse(text)?), text);
-//! # Ok::<(), classcheck::case::text::SyntaxError>(())
-//! ```
 
 mod parse;
 mod print;
 
-pub use parse::parse;
-pub use print::{print, print_trace};
+pub use print::print_trace;
 
 use std::path::Path;
 
 use super::{Delegation, Quirk, Storage};
-pub use crate::classfile::text::SyntaxError;
 
 /// The version of the format, which the first line states.
 const VERSION: u32 = 1;

@@ -1,30 +1,38 @@
 //! Reads a case, and checks that its parts fit together.
 
-use super::{DELEGATIONS, QUIRKS, STORAGES, SyntaxError, VERSION};
+use std::str::FromStr;
+
+use super::{DELEGATIONS, QUIRKS, STORAGES, VERSION};
 use crate::case::{Call, Case, ClassEntry, Intent, Loader, LoaderId, Quirk, Request, Step};
 use crate::classfile::model::Source;
-use crate::classfile::text::{Parsed, Parser};
+use crate::classfile::text::{Parsed, Parser, SyntaxError};
 use crate::rules::Rule;
 
 /// The most calls of a [`Step::Threads`]. A trace numbers its threads with a byte.
 const MAX_THREADS: usize = u8::MAX as usize;
 
-/// Reads a case. Its classes can be assembled, and every loader that it names exists.
-pub fn parse(text: &str) -> Result<Case, SyntaxError> {
-    let mut parser = Parser::new(text);
-    parser.skip_separators();
-    let first = format_args!("`classcheck {VERSION}`, with which a case starts");
-    parser.require(parser.at("classcheck").then_some(()), first)?;
-    let known = (parser.word().parse() == Ok(VERSION)).then_some(());
-    parser.require(known, format_args!("{VERSION}, the only known version of the format"))?;
+/// Reads a case file. Its classes can be assembled, and every loader that it names exists.
+impl FromStr for Case {
+    type Err = SyntaxError;
 
-    let mut draft = Draft::default();
-    parser.statements(|parser| draft.statement(parser))?;
-    parser.finish()?;
-    let Draft { case, about, mentions } = draft;
-    match mentions.iter().find(|&&(id, _)| case.loader(id).is_none()) {
-        Some((id, at)) => Err(parser.error_at(*at, format_args!("the case has no loader {id}"))),
-        None => Ok(Case { about: about.join("\n"), ..case }),
+    fn from_str(text: &str) -> Result<Case, SyntaxError> {
+        let mut parser = Parser::new(text);
+        parser.skip_separators();
+        let first = format_args!("`classcheck {VERSION}`, with which a case starts");
+        parser.require(parser.at("classcheck").then_some(()), first)?;
+        let known = (parser.word().parse() == Ok(VERSION)).then_some(());
+        parser.require(known, format_args!("{VERSION}, the only known version of the format"))?;
+
+        let mut draft = Draft::default();
+        parser.statements(|parser| draft.statement(parser))?;
+        parser.finish()?;
+        let Draft { case, about, mentions } = draft;
+        match mentions.iter().find(|&&(id, _)| case.loader(id).is_none()) {
+            Some((id, at)) => {
+                Err(parser.error_at(*at, format_args!("the case has no loader {id}")))
+            }
+            None => Ok(Case { about: about.join("\n"), ..case }),
+        }
     }
 }
 

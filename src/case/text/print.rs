@@ -11,27 +11,29 @@ use crate::classfile::Text;
 use crate::classfile::model::Source;
 use crate::classfile::text::{Printer, spelling};
 
-/// Spells a case.
-pub fn print(case: &Case) -> String {
-    let mut printer = Printer::default();
-    printer.word("classcheck").word(VERSION);
-    if !case.about.is_empty() {
-        case.about.split('\n').for_each(|line| about(printer.line(), line));
+/// Writes a case file.
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut printer = Printer::default();
+        printer.word("classcheck").word(VERSION);
+        if !self.about.is_empty() {
+            self.about.split('\n').for_each(|line| about(printer.line(), line));
+        }
+        match self.intent {
+            Intent::Unstated => &mut printer,
+            Intent::WellFormed => printer.line().word("intent well-formed"),
+            Intent::Valid => printer.line().word("intent valid"),
+            Intent::Shows(rule) => printer.line().word("intent shows").word(rule),
+            Intent::Twin(rule) => printer.line().word("intent twin").word(rule),
+        };
+        if self.real_platform {
+            printer.line().word("real-platform");
+        }
+        paragraph(&mut printer, self.loaders.iter().enumerate(), loader);
+        paragraph(&mut printer, &self.classes, class);
+        paragraph(&mut printer, &self.steps, step);
+        f.write_str(&printer.finish())
     }
-    match case.intent {
-        Intent::Unstated => &mut printer,
-        Intent::WellFormed => printer.line().word("intent well-formed"),
-        Intent::Valid => printer.line().word("intent valid"),
-        Intent::Shows(rule) => printer.line().word("intent shows").word(rule),
-        Intent::Twin(rule) => printer.line().word("intent twin").word(rule),
-    };
-    if case.real_platform {
-        printer.line().word("real-platform");
-    }
-    paragraph(&mut printer, case.loaders.iter().enumerate(), loader);
-    paragraph(&mut printer, &case.classes, class);
-    paragraph(&mut printer, &case.steps, step);
-    printer.finish()
 }
 
 /// Shows each step with its outcome, and under it its events. A step that did not finish says why.

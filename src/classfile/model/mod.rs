@@ -118,7 +118,7 @@ impl Member {
 }
 
 /// An attribute. Its items describe themselves, so they need not follow the
-/// [layout](super::layout) that its name calls for.
+/// layout that its name calls for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attribute {
     /// `attribute_name_index`

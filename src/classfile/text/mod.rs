@@ -1,17 +1,4 @@
 //! The text form of a class, which `docs/text-form.md` describes.
-//!
-//! ```
-//! use classcheck::classfile::text::{Mode, lift, parse, print};
-//!
-//! let text = "\
-//! class public p/A version 52 {
-//!   method static f()V stack 0 locals 0 { return }
-//! }
-//! ";
-//! let bytes = parse(text)?.to_bytes()?;
-//! assert_eq!(print(&lift(&bytes, Mode::Readable)), text);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod lift;
 mod parse;

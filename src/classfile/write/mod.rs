@@ -10,7 +10,15 @@ use super::Op;
 use super::model::{Attribute, Class, Const, Insn, Item, Member, Source};
 
 /// Why a model has no bytes: something in it does not fit its place in the format.
+///
+/// ```
+/// use classcheck::vm::WriteError;
+///
+/// let error = WriteError::TooMany("constants");
+/// assert_eq!(error.to_string(), "the class file format cannot hold so many constants");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum WriteError {
     /// A count does not fit its item.
     #[error("the class file format cannot hold so many {0}")]

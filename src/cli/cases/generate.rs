@@ -7,7 +7,7 @@ use anyhow::ensure;
 use super::arguments::{Edition, Selection};
 use super::{Status, files, note};
 use crate::campaign::{self, Cases};
-use crate::case::{self, Case};
+use crate::case::Case;
 use crate::cli::console::offer;
 use crate::generate::{Config, Side};
 use crate::report::rules::rule_case;
@@ -80,7 +80,7 @@ impl Gen {
 
     /// Says whether more are wanted.
     fn emit(&self, name: &str, case: &Case) -> anyhow::Result<bool> {
-        let text = case::text::print(case);
+        let text = case.to_string();
         match &self.out {
             Some(folder) => files::write(&folder.join(name), &text).map(|()| true),
             None => offer(text),

@@ -11,7 +11,6 @@ use super::arguments::{Lacking, platform, stop_flag};
 use super::subjects::Subjects;
 use super::{Status, files, note, print};
 use crate::campaign::{Campaign, Cases, MakeTarget, Shard};
-use crate::case;
 use crate::expect::Expectations;
 
 #[derive(clap::Args)]
@@ -63,7 +62,7 @@ impl Shrink {
         };
         note(&finding.failure.violation);
         finding.case.about = finding.failure.about(name);
-        let text = case::text::print(&finding.case);
+        let text = finding.case.to_string();
         self.out.map_or_else(|| print(&text), |out| files::write(&out, &text))?;
         Ok(Status::NothingFound)
     }

@@ -11,7 +11,7 @@ use clap::ArgGroup;
 use super::arguments::Edition;
 use crate::case::Features;
 use crate::classpath::ClassPath;
-use crate::rules::{Dialect, Release};
+use crate::rules::Release;
 use crate::target::command::{self, Template};
 use crate::target::jvm::{self, Jvm};
 use crate::target::launcher::Launcher;
@@ -165,7 +165,7 @@ impl Subjects {
             "a tool's command needs {{in}} and {{out}}"
         );
         let runtime = Arc::new(ClassPath::open(&self.tool_runtime, &[])?);
-        let reference = Reference(Dialect::specification(host.release));
+        let reference = Reference(host.release);
         let make_host = host.make.clone().unwrap_or_else(|| Arc::new(move || Box::new(reference)));
         let mut arguments = vec!["--tool".into(), command.to_string()];
         arguments

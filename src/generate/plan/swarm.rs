@@ -58,9 +58,9 @@ impl Swarm {
             (Feature::Invokedynamic, Flavor::Dynamic),
             (Feature::Library, Flavor::Library),
         ] {
-            flavors &= !(u32::from(config.without.contains(feature)) * bit(flavor));
+            flavors &= !(u32::from(!config.allows(feature)) * bit(flavor));
         }
-        Swarm { flavors, without: config.without, size: choices.range(1..=3) }
+        Swarm { flavors, without: config.without.with_dependents(), size: choices.range(1..=3) }
     }
 
     pub fn has(self, flavor: Flavor) -> bool {

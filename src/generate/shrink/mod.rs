@@ -1,6 +1,6 @@
 //! Makes a failing case small. The caller's predicate decides what counts as the same failure.
 //!
-//! [`record`] gives only cases that the generator can make, so their intent holds. [`case`] goes
+//! `record` gives only cases that the generator can make, so their intent holds. [`case`] goes
 //! further, and works on any case. Use one and then the other.
 
 mod code;
@@ -19,7 +19,7 @@ pub(super) use record::RecordSearch;
 use super::{Choices, Record};
 use crate::case::Case;
 
-/// The most times that [`record`] calls its predicate.
+/// The most times that `record` calls its predicate.
 pub const MAX_RECORD_ATTEMPTS: usize = 1500;
 
 /// The most times that [`case`] calls its predicate.

@@ -1,7 +1,7 @@
 //! Each invariant fails on a trace that breaks it, and passes the legal trace beside it.
 
 use super::check_invariants;
-use crate::case::text::parse;
+use crate::case::Case;
 use crate::case::{ClassId, End, Event, LoaderId, Outcome, StepTrace, Thrown, Trace, Value};
 use crate::rules::Rule;
 
@@ -9,7 +9,7 @@ const L1: LoaderId = LoaderId(3);
 
 /// The rule that a trace breaks.
 fn judge(case: &str, steps: &[StepTrace]) -> Option<Rule> {
-    let case = parse(&format!("classcheck 1\n{case}")).unwrap();
+    let case = format!("classcheck 1\n{case}").parse::<Case>().unwrap();
     let trace = Trace { steps: steps.to_vec(), end: End::Finished };
     check_invariants(&case.assemble().unwrap(), &trace).err().and_then(|broken| broken.rule)
 }

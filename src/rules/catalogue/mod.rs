@@ -42,12 +42,20 @@ struct Row {
 }
 
 /// One requirement of the Java Virtual Machine Specification.
+///
+/// ```
+/// use classcheck::{Phase, Rule};
+///
+/// let rule = Rule::CODE_STACK_OVERFLOW;
+/// assert_eq!(rule.to_string(), "code.stack-overflow");
+/// assert_eq!(rule.phase(), Phase::Verification);
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rule(&'static Row);
 
 impl Rule {
     /// Not in the catalogue: stands in for a rule where an input is too large to be judged.
-    pub const LIMIT: Rule = Rule(&Row {
+    pub(crate) const LIMIT: Rule = Rule(&Row {
         id: "limit",
         section: "4.11",
         phase: Phase::Verification,
@@ -57,41 +65,82 @@ impl Rule {
     });
 
     /// The whole catalogue, in the order of a class's life.
+    ///
+    /// ```
+    /// # use classcheck::Rule;
+    /// assert_eq!(Rule::all().next(), Some(Rule::CLASS_MAGIC));
+    /// ```
     pub fn all() -> impl Iterator<Item = Rule> + Clone {
         [format::TABLE, code::TABLE, lifecycle::TABLE].into_iter().flatten().copied()
     }
 
     /// The rule with this id.
+    ///
+    /// ```
+    /// # use classcheck::Rule;
+    /// assert_eq!(Rule::from_id("init.once"), Some(Rule::INIT_ONCE));
+    /// ```
     pub fn from_id(id: &str) -> Option<Rule> {
         Rule::all().find(|rule| rule.id() == id)
     }
 
     /// The readable id, such as `code.stack-overflow`.
+    ///
+    /// ```
+    /// # use classcheck::Rule;
+    /// assert_eq!(Rule::INIT_ONCE.id(), "init.once");
+    /// ```
     pub fn id(self) -> &'static str {
         self.0.id
     }
 
     /// The section of the JVMS, Java SE 25 edition, that states the rule.
+    ///
+    /// ```
+    /// # use classcheck::Rule;
+    /// assert_eq!(Rule::INIT_ONCE.section(), "5.5");
+    /// ```
     pub fn section(self) -> &'static str {
         self.0.section
     }
 
     /// When a JVM applies the rule.
+    ///
+    /// ```
+    /// # use classcheck::{Phase, Rule};
+    /// assert_eq!(Rule::CLASS_MAGIC.phase(), Phase::Format);
+    /// ```
     pub fn phase(self) -> Phase {
         self.0.phase
     }
 
     /// What a JVM throws when the rule is broken. A rule that only describes behaviour has none.
+    ///
+    /// ```
+    /// # use classcheck::{ErrorClass, Rule};
+    /// assert_eq!(Rule::CLASS_MAGIC.error(), Some(ErrorClass::ClassFormatError));
+    /// assert_eq!(Rule::INIT_ONCE.error(), None);
+    /// ```
     pub fn error(self) -> Option<ErrorClass> {
         self.0.error
     }
 
     /// The class file major versions to which the rule applies.
+    ///
+    /// ```
+    /// # use classcheck::Rule;
+    /// assert!(!Rule::FRAME_MISSING.versions().contains(&49));
+    /// ```
     pub fn versions(self) -> RangeInclusive<u16> {
         self.0.versions.0..=self.0.versions.1
     }
 
     /// What the rule requires, in a sentence or two.
+    ///
+    /// ```
+    /// # use classcheck::Rule;
+    /// assert!(Rule::CODE_STACK_OVERFLOW.summary().contains("max_stack"));
+    /// ```
     pub fn summary(self) -> &'static str {
         self.0.summary
     }
@@ -110,6 +159,13 @@ impl fmt::Debug for Rule {
 }
 
 /// A stage in the life of a class.
+///
+/// ```
+/// use classcheck::{Phase, Rule};
+///
+/// let mut before_any_code_runs = Rule::all().filter(|rule| rule.phase() <= Phase::Verification);
+/// assert!(before_any_code_runs.any(|rule| rule == Rule::DERIVE_CIRCULAR));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Phase {
     /// Format checking (4.8).
@@ -156,7 +212,12 @@ impl fmt::Display for Phase {
 macro_rules! error_classes {
     ($($name:ident)*) => {
         /// A class of `java.lang` that a JVM throws to report a broken rule.
+        ///
+        /// ```
+        /// assert_eq!(classcheck::ErrorClass::VerifyError.to_string(), "java.lang.VerifyError");
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         pub enum ErrorClass {$(
             #[doc = concat!("`java.lang.", stringify!($name), "`")]
             $name,
@@ -164,12 +225,17 @@ macro_rules! error_classes {
 
         impl ErrorClass {
             /// The name in internal form, such as `java/lang/VerifyError`.
+            ///
+            /// ```
+            /// # use classcheck::ErrorClass;
+            /// assert_eq!(ErrorClass::LinkageError.internal_name(), "java/lang/LinkageError");
+            /// ```
             pub fn internal_name(self) -> &'static str {
                 match self {$(Self::$name => concat!("java/lang/", stringify!($name)),)*}
             }
 
             /// The binary name, such as `java.lang.VerifyError`.
-            pub fn binary_name(self) -> &'static str {
+            pub(crate) fn binary_name(self) -> &'static str {
                 match self {$(Self::$name => concat!("java.lang.", stringify!($name)),)*}
             }
         }

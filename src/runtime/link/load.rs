@@ -27,11 +27,25 @@ impl<'w> Linker<'w> {
 
     /// Loads the class that a step names.
     pub fn find_requested(&self, request: &Request) -> Result<&'w Class<'w>, Failure> {
+        self.require_binary_name(descriptor::element(&request.name))?;
         self.find(self.loader(request.loader)?, &request.name)
+    }
+
+    /// A step goes through the class library, which may refuse a malformed name before any loader
+    /// reads the file that the case has under it. No section says that it must, or how.
+    fn require_binary_name(&self, name: &[u8]) -> Result<(), Stop> {
+        let is_malformed =
+            |part: &[u8]| part.is_empty() || part.iter().any(|it| b".;[".contains(it));
+        let has_file = || self.case.case.classes.iter().any(|class| *class.name == *name);
+        match name.split(|&byte| byte == b'/').any(is_malformed) && has_file() {
+            true => Err(Stop::unsupported("a step for a class that has no binary name")),
+            false => Ok(()),
+        }
     }
 
     /// Has the loader that a step names define its own class file.
     pub fn define_requested(&self, request: &Request) -> Result<&'w Class<'w>, Failure> {
+        self.require_binary_name(&request.name)?;
         let loader = self.loader(request.loader)?;
         match self.define_own(loader, &request.name, true)? {
             Answer::Class(class) => Ok(class),

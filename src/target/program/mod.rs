@@ -1,14 +1,4 @@
 //! A case as a plain Java program, which prints its trace.
-//!
-//! ```
-//! use classcheck::target::program::{Program, Tier, lower};
-//!
-//! let case = classcheck::case::text::parse("classcheck 1\nclass A\nlink A")?;
-//! let lowered = lower(&case, Tier::Bare);
-//! let program = Program::new(&lowered.assemble()?, Tier::Bare)?;
-//! assert!(program.files.iter().any(|(path, _)| path == "A.class"));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod export;
 pub(super) mod lower;

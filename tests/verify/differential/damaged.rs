@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use classcheck::audit::{Audit, Options, Outcome};
-use classcheck::classpath::{ClassPath, Entry, Platform};
-use classcheck::generate::{Choices, Damaged, damage};
+use classcheck::internal::audit::{Audit, Options, Outcome};
+use classcheck::internal::classpath::{ClassPath, Entry, Platform};
+use classcheck::internal::generate::{Choices, Damaged, damage};
 
 use super::hotspot::{Answer, CRASH, HotSpot};
 use super::{releases, setting, spell};
@@ -25,7 +25,7 @@ struct Disagreement {
     entry: Arc<Entry>,
     damaged: Damaged,
     hotspot: Answer,
-    ours: (&'static str, String),
+    ours: (String, String),
 }
 
 #[derive(Default)]
@@ -142,7 +142,7 @@ fn kind(Disagreement { hotspot, ours, .. }: &Disagreement) -> String {
     };
     let plain = |word: &&str| word.chars().all(|c| c.is_ascii_alphabetic());
     let words: Vec<_> = message.split_whitespace().filter(plain).take(10).collect();
-    let [theirs, ours] = [&hotspot.outcome, ours.0].map(|it| it.trim_start_matches("java.lang."));
+    let [theirs, ours] = [&hotspot.outcome, &ours.0].map(|it| it.trim_start_matches("java.lang."));
     format!("{theirs}-not-{ours}-{:.120}", words.join("-"))
 }
 

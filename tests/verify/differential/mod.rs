@@ -9,7 +9,7 @@ mod whole;
 use std::env;
 use std::str::FromStr;
 
-use classcheck::audit::Outcome;
+use classcheck::internal::audit::Outcome;
 
 use crate::support;
 
@@ -26,13 +26,13 @@ fn releases() -> Vec<u16> {
 }
 
 /// An outcome as `Link.java` spells it, and the reasons.
-fn spell(outcome: &Outcome) -> (&'static str, String) {
+fn spell(outcome: &Outcome) -> (String, String) {
     match outcome {
-        Outcome::Passed => ("ok", String::new()),
-        Outcome::Undecided(doubt) => ("undecided", doubt.to_string()),
+        Outcome::Passed => ("ok".into(), String::new()),
+        Outcome::Undecided(doubt) => ("undecided".into(), doubt.to_string()),
         Outcome::Rejected(findings) => {
             let faults: Vec<_> = findings.iter().map(|it| it.fault.to_string()).collect();
-            (findings[0].fault.error.binary_name(), faults.join("\n"))
+            (findings[0].fault.error.to_string(), faults.join("\n"))
         }
     }
 }

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use classcheck::audit::{Audit, Finding, Options, Verdict};
-use classcheck::classpath::{ClassPath, Platform};
+use classcheck::internal::audit::{Audit, Finding, Options, Verdict};
+use classcheck::internal::classpath::{ClassPath, Platform};
 
 use super::setting;
 use crate::fixture::Fixture;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use classcheck::audit::{Audit, Options, Verdict};
-use classcheck::classpath::{ClassPath, Platform};
+use classcheck::internal::audit::{Audit, Options, Verdict};
+use classcheck::internal::classpath::{ClassPath, Platform};
 
 use super::hotspot::{Answer, HotSpot};
 use super::{releases, setting, spell};
@@ -30,7 +30,7 @@ fn compare(title: &str, verdicts: &[Verdict], answers: &HashMap<String, Answer>)
     for verdict in verdicts {
         let (Answer { outcome, message }, ours) =
             (&answers[&name(verdict)], spell(&verdict.outcome));
-        if outcome != ours.0 {
+        if *outcome != ours.0 {
             disagreements += 1;
             println!(
                 "{}\n  HotSpot: {outcome} {message:.300}\n  ours: {} {}",

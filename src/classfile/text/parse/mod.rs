@@ -12,6 +12,11 @@ use super::words::{MAX_DEPTH, MAX_REPEATED, in_one_case};
 use crate::classfile::Text;
 
 /// Why a text is not a class or a case.
+///
+/// ```
+/// let error = "classcheck 1\nlode A".parse::<classcheck::Case>().unwrap_err();
+/// assert_eq!((error.line, error.column), (2, 1));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
 pub struct SyntaxError {
