@@ -4,8 +4,8 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::{env, fs};
 
+use classcheck::Release;
 use classcheck::internal::classfile::text::{Mode, lift};
-use classcheck::{Release};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let case = match &env::args_os().collect::<Vec<_>>()[..] {

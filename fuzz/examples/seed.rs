@@ -4,9 +4,9 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use classcheck::{Case, Config};
 use classcheck::internal::classfile::{LAYOUTS, Op, text};
 use classcheck::internal::generate::{self, Choices};
+use classcheck::{Case, Config};
 
 const GENERATED: u64 = 300;
 
