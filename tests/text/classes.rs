@@ -141,6 +141,17 @@ fn nesting_is_limited() {
 }
 
 #[test]
+fn copies_of_the_frames_are_limited() {
+    let written = |copies| {
+        let code = format!("frame same, nop, attribute B {}", "frames ".repeat(copies));
+        let class = parse(&format!("class A {{ method f()V stack 0 locals 0 {{ {code} }} }}"));
+        class.unwrap().to_bytes().map(drop).map_err(|error| error.to_string())
+    };
+    assert_eq!(written(16), Ok(()));
+    assert_eq!(written(17), Err("`frames` is limited to 16 uses in one method".into()));
+}
+
+#[test]
 fn the_printer_keeps_within_the_limit_on_repetition() {
     let code = Code::new(0, 0, vec![Insn::Op(Op::Monitorenter); 65535]);
     let mut class = Class::new(52, 0, "A");

@@ -1,15 +1,22 @@
 //! Writes Code attributes: instructions, branch offsets and stack map frames.
 
+use std::cell::Cell;
+
 use super::{WriteError, Writer, Written};
 use crate::classfile::model::{Code, Const, Frame, Insn, Item, Label, Pos, Switch, Type};
 use crate::classfile::stackmap::{FrameHeader, FrameKind};
 use crate::classfile::{Op, Operands};
+
+/// How often the frames of one method may be written. Each copy costs a text only one word.
+pub(super) const MAX_TABLES: u8 = 16;
 
 /// The offsets at which one method's labels and frames came to stand.
 #[derive(Default)]
 pub(super) struct Placed<'a> {
     labels: Vec<(Label, usize)>,
     frames: Vec<(&'a Frame, usize)>,
+    /// How often the frames have been written.
+    tables: Cell<u8>,
 }
 
 impl Placed<'_> {
@@ -173,6 +180,9 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn frames(&mut self, placed: &Placed<'a>) -> Written {
+        if placed.tables.replace(placed.tables.get() + 1) == MAX_TABLES {
+            return Err(WriteError::TooManyTables);
+        }
         self.count(placed.frames.len(), "frames")?;
         let mut previous = -1;
         for &(frame, offset) in &placed.frames {

@@ -23,6 +23,9 @@ pub enum WriteError {
     /// A count does not fit its item.
     #[error("the class file format cannot hold so many {0}")]
     TooMany(&'static str),
+    /// The frames of one method are written too often.
+    #[error("`frames` is limited to {} uses in one method", code::MAX_TABLES)]
+    TooManyTables,
     /// A label is used but not placed, or used outside code.
     #[error("label L{0} is not placed in the method that uses it")]
     UnplacedLabel(u32),
