@@ -36,7 +36,8 @@ pub fn bytes(input: &[u8]) {
     if let Ok(file) = ClassFile::read(input) {
         assert!(matches!(exact, Source::Model(_)), "a class that can be read has no model");
         if let Some(code) = file.methods.iter().find_map(|method| file.code(method)) {
-            assert_eq!(text::excerpt(&file, code.code, 9, 2, 2).is_empty(), code.code.is_empty());
+            let lines = text::Excerpts::new(&file).around(code.code, 9, 2, 2);
+            assert_eq!(lines.is_empty(), code.code.is_empty());
         }
     }
 }

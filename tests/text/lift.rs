@@ -1,7 +1,7 @@
 //! From bytes to text.
 
 use classcheck::internal::classfile::ClassFile;
-use classcheck::internal::classfile::text::{Mode, excerpt, lift, print};
+use classcheck::internal::classfile::text::{Excerpts, Mode, lift, print};
 
 use super::{ORDINARY, assemble};
 
@@ -63,7 +63,7 @@ fn an_excerpt_shows_malformed_code() {
     let file = ClassFile::read(&bytes).unwrap();
     let code = file.code(&file.methods[0]).unwrap().code;
     let shown = |offset| -> Vec<String> {
-        let lines = excerpt(&file, code, offset, 1, 1);
+        let lines = Excerpts::new(&file).around(code, offset, 1, 1);
         lines.iter().map(|line| format!("{}: {}", line.offset, line.text)).collect()
     };
     assert_eq!(shown(3), ["1: nop", "2: new B", "5: goto L2+1"]);

@@ -64,6 +64,18 @@ fn thousands_of_handlers_guard_thousands_of_references() {
 }
 
 #[test]
+fn each_of_thousands_of_faulty_methods_is_shown_with_its_own_code() {
+    let method = |n| format!("method static f{n}()V stack 1 locals 0 {{ pop, sipush {n} }}\n");
+    let methods: String = (0..5000).map(method).collect();
+    let fixture = Fixture::new().with("A.class", assemble(&format!("class A {{ {methods} }}")));
+    let report = fixture.text(&["A.class"]);
+    let shown = report.out.split("A.f").skip(1).filter(|listing| {
+        listing.split_once("()V").is_some_and(|(n, code)| code.contains(&format!("sipush {n}\n")))
+    });
+    assert_eq!(shown.count(), 5000);
+}
+
+#[test]
 fn dynamic_constants_may_share_arguments_up_to_a_depth() {
     let class = |name: &str, depth: usize| {
         let boot = format!("methodhandle invokestatic {name}.boot()V");

@@ -5,7 +5,7 @@ mod parse;
 mod print;
 mod words;
 
-pub use lift::{Line, Mode, excerpt, lift};
+pub use lift::{Excerpts, Line, Mode, lift};
 pub use parse::SyntaxError;
 pub(crate) use parse::{Parsed, Parser};
 pub(crate) use print::Printer;

@@ -5,15 +5,43 @@ use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Snippet};
 
-use crate::classfile::text::{Line, excerpt};
-use crate::classfile::{ClassFile, Code, Cursor, Escaped, Instruction, Text};
+use crate::classfile::text::{Excerpts, Line};
+use crate::classfile::{ClassFile, Code, Cursor, Escaped, Instruction, Member, Text};
 
 const LINES_BEFORE: usize = 4;
 const LINES_AFTER: usize = 2;
 
+/// A class file, prepared once, since each of its methods may have a fault to show.
+pub(super) struct Listings {
+    file: ClassFile<'static>,
+    excerpts: Excerpts,
+}
+
+impl Listings {
+    pub fn new(mut file: ClassFile<'static>) -> Listings {
+        let mut methods = std::mem::take(&mut file.methods);
+        methods.sort_by_key(|method| signature(&file, method));
+        file.methods = methods;
+        Listings { excerpts: Excerpts::new(&file), file }
+    }
+
+    pub fn of(&mut self, (name, descriptor): &(Text, Text)) -> Option<Listing<'_>> {
+        let Listings { file, excerpts } = self;
+        let wanted = [Some(&name[..]), Some(&descriptor[..])];
+        let at = file.methods.partition_point(|method| signature(file, method) < wanted);
+        let method = file.methods.get(at).filter(|method| signature(file, method) == wanted)?;
+        Some(Listing { file, excerpts, code: file.code(method)? })
+    }
+}
+
+fn signature<'a>(file: &'a ClassFile<'_>, method: &Member) -> [Option<&'a [u8]>; 2] {
+    [file.utf8(method.name), file.utf8(method.descriptor)]
+}
+
 /// The code of one method.
 pub(super) struct Listing<'a> {
     file: &'a ClassFile<'a>,
+    excerpts: &'a mut Excerpts,
     code: Code<'a>,
 }
 
@@ -24,14 +52,7 @@ pub(super) struct Mark {
     pub label: String,
 }
 
-impl<'a> Listing<'a> {
-    pub fn of(file: &'a ClassFile<'a>, (name, descriptor): &(Text, Text)) -> Option<Listing<'a>> {
-        let method = file.methods.iter().find(|method| {
-            file.utf8(method.name) == Some(name) && file.utf8(method.descriptor) == Some(descriptor)
-        })?;
-        Some(Listing { file, code: file.code(method)? })
-    }
-
+impl Listing<'_> {
     /// Such as `A.java:12`, as far as the class tells (4.7.10, 4.7.12).
     pub fn source_line(&self, offset: u32) -> Option<String> {
         let file = self.file;
@@ -49,7 +70,7 @@ impl<'a> Listing<'a> {
 
     /// The instructions around the marks, under a heading.
     pub fn snippet(
-        &self,
+        &mut self,
         heading: &str,
         marks: Vec<Mark>,
     ) -> Snippet<'static, Annotation<'static>> {
@@ -58,7 +79,7 @@ impl<'a> Listing<'a> {
                 AnnotationKind::Primary => (LINES_BEFORE, LINES_AFTER),
                 _ => (0, 0),
             };
-            excerpt(self.file, self.code.code, mark.offset, before, after)
+            self.excerpts.around(self.code.code, mark.offset, before, after)
         };
         let mut excerpts: Vec<Vec<Line>> = marks.iter().map(around).collect();
         excerpts.sort_by_key(|lines| lines.first().map(|line| line.offset));

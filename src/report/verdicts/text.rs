@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Padding, Renderer, Title};
 
-use super::listing::{Listing, Mark};
+use super::listing::{Listings, Mark};
 use crate::audit::{Cause, Causes, Doubt, Finding, MissingPackage, Outcome, Supplier, Verdict};
 use crate::classfile::{ClassFile, Escaped};
 use crate::classpath::Entry;
@@ -54,13 +54,13 @@ pub fn text(out: &mut impl Write, verdicts: &[Verdict], dialect: Dialect) -> io:
 
 /// Reads faulty classes again, once for all the faults of each.
 #[derive(Default)]
-struct Files(Option<(Arc<Entry>, Option<ClassFile<'static>>)>);
+struct Files(Option<(Arc<Entry>, Option<Listings>)>);
 
 impl Files {
-    fn get(&mut self, entry: &Arc<Entry>) -> Option<&ClassFile<'static>> {
+    fn get(&mut self, entry: &Arc<Entry>) -> Option<&mut Listings> {
         self.0.take_if(|(last, _)| !Arc::ptr_eq(last, entry));
-        let read = || (entry.clone(), entry.read().ok().and_then(|it| ClassFile::read(it).ok()));
-        self.0.get_or_insert_with(read).1.as_ref()
+        let read = || ClassFile::read(entry.read().ok()?).ok().map(Listings::new);
+        self.0.get_or_insert_with(|| (entry.clone(), read())).1.as_mut()
     }
 }
 
@@ -190,7 +190,7 @@ fn locate(
 ) -> Element<'static> {
     let mut code = || {
         let (method, offset) = (place.method.as_ref()?, place.offset?);
-        let listing = Listing::of(files.get(entry?)?, method)?;
+        let mut listing = files.get(entry?)?.of(method)?;
         let source = listing.source_line(offset).map(|line| format!(" ({line})"));
         let label = format!("at offset {offset}{}", source.unwrap_or_default());
         let mut marks = vec![Mark { offset, kind: AnnotationKind::Primary, label }];

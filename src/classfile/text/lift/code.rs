@@ -6,9 +6,10 @@ use crate::classfile::model::{
     Attribute, Code, Frame, Handler, Insn, Item, Label, Pos, Switch, Type,
 };
 use crate::classfile::stackmap::{FrameHeader, FrameKind, TypeInfo};
-use crate::classfile::text::Printer;
 use crate::classfile::text::words::Form;
-use crate::classfile::{self, ClassFile, Cursor, Instruction, Instructions};
+use crate::classfile::{self, Cursor, Instruction, Instructions};
+
+type Decoded = <Instructions<'static> as Iterator>::Item;
 
 /// The places in one code array where a label or a frame can stand.
 pub(super) struct Places {
@@ -19,10 +20,15 @@ pub(super) struct Places {
 }
 
 impl Places {
-    fn new(code: &[u8]) -> Places {
+    pub fn new(code: &[u8]) -> Places {
         let starts = Instructions::new(code).map(|it| it.map_or_else(|(at, _)| at, |it| it.offset));
         let offsets = starts.chain([code.len() as u32]).map(|offset| (offset, false));
         Places { offsets: offsets.collect(), frames: None }
+    }
+
+    /// The start of each instruction.
+    pub fn starts(&self) -> impl Iterator<Item = u32> {
+        self.offsets[..self.offsets.len() - 1].iter().map(|&(offset, _)| offset)
     }
 
     /// The last place that is not after `offset`, or else the first.
@@ -39,16 +45,17 @@ impl Places {
     }
 }
 
-/// The instructions with their offsets. From the first that cannot be decoded, the rest is bytes.
-fn instructions(code: &[u8], pool: &mut Pool, places: &mut Places) -> Vec<(u32, Insn)> {
-    let lifted = Instructions::new(code).map(|decoded| match decoded {
-        Ok(decoded) => (decoded.offset, instruction(decoded, code, pool, places)),
-        Err((offset, _)) => (offset, Insn::Bytes(code[offset as usize..].to_vec())),
-    });
-    lifted.collect()
-}
-
-fn instruction(decoded: Instruction, code: &[u8], pool: &mut Pool, places: &mut Places) -> Insn {
+/// From an instruction that cannot be decoded, the rest of the code is bytes.
+pub(super) fn instruction(
+    decoded: Decoded,
+    code: &[u8],
+    pool: &mut Pool,
+    places: &mut Places,
+) -> Insn {
+    let decoded = match decoded {
+        Ok(decoded) => decoded,
+        Err((offset, _)) => return Insn::Bytes(code[offset as usize..].to_vec()),
+    };
     let Instruction { op, index, value, .. } = decoded;
     let mut target = |relative| places.pos(decoded.target(relative));
     if let Some(table) = decoded.switch(code) {
@@ -77,8 +84,9 @@ impl Lifter<'_> {
     pub(super) fn code(&mut self, read: classfile::Code<'_>) -> Code {
         let mut code = Code::new(read.max_stack, read.max_locals, Vec::new());
         let places = self.places.insert(Places::new(read.code));
-        let lifted = instructions(read.code, &mut self.pool, places);
-        self.opaque |= matches!(lifted.last(), Some((_, Insn::Bytes(_))));
+        let lift = |decoded| instruction(decoded, read.code, &mut self.pool, places);
+        let lifted: Vec<_> = Instructions::new(read.code).map(lift).collect();
+        self.opaque |= matches!(lifted.last(), Some(Insn::Bytes(_)));
         code.handlers.extend(read.handlers().map(|handler| Handler {
             start: places.pos(handler.start),
             end: places.pos(handler.end),
@@ -99,7 +107,7 @@ impl Lifter<'_> {
             while let Some((_, frame)) = frames.next_if(|&(place, _)| place == offset) {
                 code.insns.push(Insn::Frame(Box::new(frame)));
             }
-            code.insns.extend(lifted.next().map(|(_, insn)| insn));
+            code.insns.extend(lifted.next());
         }
         code
     }
@@ -141,37 +149,4 @@ fn lift_type(read: TypeInfo<u16, u16>, pool: &mut Pool, places: &mut Places) -> 
         TypeInfo::Object(index) => Type::Object(pool.get(index)),
         TypeInfo::Uninitialized(offset) => Type::Uninitialized(places.pos(offset)),
     }
-}
-
-/// One instruction of an [`excerpt`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    /// Where it starts.
-    pub offset: u32,
-    /// Its text form, on one line and cut short if it is very long. `L12` is offset 12.
-    pub text: String,
-}
-
-/// The instruction of a code array in which `offset` lies, with up to `before` and `after` others
-/// around it. The code may be malformed, and an offset past its end gives its last instructions.
-pub fn excerpt(
-    file: &ClassFile<'_>,
-    code: &[u8],
-    offset: u32,
-    before: usize,
-    after: usize,
-) -> Vec<Line> {
-    const MAX_LENGTH: usize = 240;
-    let lifted = instructions(code, &mut Pool::new(file), &mut Places::new(code));
-    let at = lifted.partition_point(|&(start, _)| start <= offset).saturating_sub(1);
-    let around = lifted.iter().take(at.saturating_add(after).saturating_add(1));
-    let lines = around.skip(at.saturating_sub(before)).map(|(offset, insn)| {
-        let text = Printer::fragment(|printer| printer.instruction(insn));
-        let mut text = text.lines().map(str::trim_start).collect::<Vec<_>>().join(" ");
-        if text.len() > MAX_LENGTH {
-            text.replace_range(text.floor_char_boundary(MAX_LENGTH).., "...");
-        }
-        Line { offset: *offset, text }
-    });
-    lines.collect()
 }

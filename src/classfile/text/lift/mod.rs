@@ -1,11 +1,12 @@
 //! Turns bytes into a model.
 
 mod code;
+mod excerpt;
 mod outline;
 mod pool;
 
 use code::Places;
-pub use code::{Line, excerpt};
+pub use excerpt::{Excerpts, Line};
 use outline::Outline;
 use pool::Pool;
 
