@@ -277,12 +277,8 @@ fn walk(directory: &Path) -> Result<Files, Problem> {
 
 fn image_files(bytes: Region) -> Result<Files, Problem> {
     let image = Arc::new(Image::new(bytes)?);
-    let mut files = Vec::new();
-    for resource in image.classes() {
-        let resource = resource?;
-        let path = String::from_utf8_lossy(&image.path(&resource)).into_owned();
-        files.push((path, Content::Resource(image.clone(), resource)));
-    }
+    let file = |(path, resource)| (path, Content::Resource(image.clone(), resource));
+    let mut files: Files = image.classes()?.into_iter().map(file).collect();
     files.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
     Ok(files)
 }

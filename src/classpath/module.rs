@@ -1,5 +1,7 @@
 //! What a module declaration says about visibility (JVMS 4.7.25).
 
+use std::cell::Cell;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::classfile::{ClassFile, Constant, Cursor, Text};
@@ -8,6 +10,8 @@ use crate::classfile::{ClassFile, Constant, Cursor, Text};
 const STATIC_PHASE: u16 = 0x0040;
 /// A flag of the JDK's own ModuleResolution attribute, which incubating modules have.
 const DO_NOT_RESOLVE_BY_DEFAULT: u16 = 0x0001;
+/// How many bytes of names a declaration may spell. A small one can use a long name very often.
+const MAX_SPELLED: usize = 4 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Module {
@@ -25,9 +29,12 @@ pub(super) struct Module {
 impl Module {
     pub fn parse(bytes: &[u8]) -> Option<Module> {
         let file = ClassFile::read(bytes).ok()?;
-        let named = |index| match file.constant(index)? {
-            Constant::Named(_, name) => file.utf8(name).map(Text::from),
-            _ => None,
+        let room = Cell::new(MAX_SPELLED);
+        let named = |index| {
+            let Constant::Named(_, name) = file.constant(index)? else { return None };
+            let name = file.utf8(name)?;
+            room.set(room.get().checked_sub(1 + name.len())?);
+            Some(Text::from(name))
         };
         let names = |input: &mut Cursor| -> Option<Vec<Text>> {
             input.rows().ok()?.map(|[index]| named(index)).collect()

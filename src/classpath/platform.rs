@@ -124,7 +124,8 @@ impl Platform {
         for (name, id) in image.modules()?.into_iter().zip(0..) {
             let declaration =
                 image.read(&image.find_class(name, b"module-info").ok_or(Problem::Image)?)?;
-            let mut module = Module::parse(&declaration).ok_or(Problem::Image)?;
+            let module = Module::parse(&declaration).filter(|module| module.name[..] == *name);
+            let mut module = module.ok_or(Problem::Image)?;
             packages.extend(module.packages.drain(..).map(|name| (name, ModuleId(id))));
             modules.push(module);
         }

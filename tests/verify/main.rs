@@ -9,6 +9,7 @@ mod diagnostics;
 mod differential;
 mod expect;
 mod fixture;
+mod images;
 mod linking;
 mod real;
 mod resolve;

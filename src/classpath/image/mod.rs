@@ -11,6 +11,12 @@ const MAGIC: u32 = 0xcafe_dada;
 const MAJOR_VERSION: u64 = 1;
 const HEADER_SIZE: usize = 28;
 const HASH_MULTIPLIER: u32 = 0x0100_0193;
+/// One byte more than any name in a class file has.
+const MAX_STRING: usize = 1 << 16;
+/// A location has each kind of attribute once, and a kind has five bits.
+const MAX_ATTRIBUTES: usize = 32;
+/// A JDK has about seventy.
+const MAX_MODULES: usize = 4096;
 
 #[derive(Debug)]
 pub(super) struct Image {
@@ -67,16 +73,17 @@ impl Image {
         self.bytes[table.clone()].as_chunks().0
     }
 
-    /// The string at an offset; empty if there is none.
+    /// The string at an offset, cut short if it does not end in time.
     pub fn string(&self, offset: u64) -> &[u8] {
         let rest = self.bytes[self.strings.clone()].get(offset as usize..).unwrap_or_default();
-        &rest[..memchr::memchr(0, rest).unwrap_or(0)]
+        let rest = rest.get(..MAX_STRING).unwrap_or(rest);
+        &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())]
     }
 
     /// Decodes a location: attributes of a kind and length in one byte, then the value.
     fn resource(mut input: &[u8]) -> Option<Resource> {
         let mut values = [0; 8];
-        loop {
+        for _ in 0..MAX_ATTRIBUTES {
             let byte = usize::from(*input.split_off_first()?);
             if byte >> 3 == 0 {
                 let [_, module, parent, base, extension, offset, compressed_size, size] = values;
@@ -93,6 +100,7 @@ impl Image {
             let number = big_endian_number(input.split_off(..=byte & 7)?.iter().copied());
             values.get_mut(byte >> 3).into_iter().for_each(|value| *value = number);
         }
+        None
     }
 
     fn location(&self, offset: &[u8; 4]) -> Option<Resource> {
@@ -100,28 +108,40 @@ impl Image {
         Image::resource(self.bytes[self.locations.clone()].get(at..)?)
     }
 
-    /// Every class file, in no useful order.
-    pub fn classes(&self) -> impl Iterator<Item = Result<Resource, Problem>> {
-        let resources =
-            self.words(&self.offsets).iter().map(|at| self.location(at).ok_or(Problem::Image));
-        // The image also lists its directories, as if they were in these two modules.
-        resources.filter(|resource| {
-            resource.as_ref().map_or(true, |&Resource { module, extension, .. }| {
-                self.string(extension) == b"class"
-                    && !matches!(self.string(module), b"packages" | b"modules")
-            })
-        })
+    /// Every class file with its path, in no useful order.
+    pub fn classes(&self) -> Result<Vec<(String, Resource)>, Problem> {
+        // Paths share their parts, so a damaged image could spell far more than it holds.
+        let (mut classes, mut room) = (Vec::new(), self.bytes.len());
+        for at in self.words(&self.offsets) {
+            let resource = self.location(at).ok_or(Problem::Image)?;
+            // The image also lists its directories, as if they were in these two modules.
+            if self.string(resource.extension) == b"class"
+                && !matches!(self.string(resource.module), b"packages" | b"modules")
+            {
+                let path = self.path(&resource);
+                room = room.checked_sub(path.len()).ok_or(Problem::Image)?;
+                classes.push((String::from_utf8_lossy(&path).into_owned(), resource));
+            }
+        }
+        Ok(classes)
     }
 
     /// The names of the modules. The contents of a directory are the locations of its entries.
     pub fn modules(&self) -> Result<Vec<&[u8]>, Problem> {
         let directory = self.read(&self.find(b"/modules").ok_or(Problem::Image)?)?;
-        let entries = directory.as_chunks().0.iter().map(|at| self.location(at));
-        entries.map(|entry| Ok(self.string(entry.ok_or(Problem::Image)?.base))).collect()
+        let mut names = Vec::new();
+        for entry in directory.as_chunks().0 {
+            let name = self.string(self.location(entry).ok_or(Problem::Image)?.base);
+            if names.len() == MAX_MODULES || names.contains(&name) {
+                return Err(Problem::Image);
+            }
+            names.push(name);
+        }
+        Ok(names)
     }
 
     /// Such as `java.base/java/lang/Object.class`.
-    pub fn path(&self, resource: &Resource) -> Vec<u8> {
+    fn path(&self, resource: &Resource) -> Vec<u8> {
         let [module, parent, base, extension] =
             [resource.module, resource.parent, resource.base, resource.extension]
                 .map(|offset| self.string(offset));
