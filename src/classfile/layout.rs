@@ -54,8 +54,6 @@ pub struct Layout {
     pub kind: Kind,
     /// Its name.
     pub name: &'static str,
-    /// The section that defines it.
-    pub section: &'static str,
     /// The first class file major version in which it is recognized.
     pub since: u16,
     /// Where it is recognized.
@@ -86,7 +84,6 @@ macro_rules! attributes {
         pub static LAYOUTS: &[Layout] = &[$(Layout {
             kind: Kind::$name,
             name: stringify!($name),
-            section: $section,
             since: $since,
             locations: &[$(Location::$location),*],
             repeatable: attributes!(@is $count),
