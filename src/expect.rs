@@ -10,6 +10,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use crate::rules::Rule;
+
 const HEADER: &str = "classcheck expect";
 const VERSION: &str = "1";
 
@@ -96,6 +98,13 @@ impl Expectations {
         self.entries.retain(|entry| keep(entry));
         self.lines.retain(|line| entry(line).is_none_or(|entry| self.entries.contains(&entry)));
     }
+}
+
+/// Whether an entry is for `verify`, which names a class after the rule, and not for `check`.
+pub fn is_for_verify(entry: &str) -> bool {
+    entry.split_once(' ').is_some_and(|(rule, rest)| {
+        Rule::from_id(rule).is_some() && !matches!(rest, "crash" | "hang" | "in the reference")
+    })
 }
 
 /// What a line lists, if it is neither blank nor a comment.

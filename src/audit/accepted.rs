@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Finding, Outcome, Verdict};
 use crate::classfile::Text;
 use crate::classpath::Entry;
-use crate::expect::Expectations;
+use crate::expect::{Expectations, is_for_verify};
 use crate::rules::Rule;
 
 /// Stands in the key of a reference, and of nothing else.
@@ -78,7 +78,8 @@ pub fn expect(verdicts: &mut [Verdict], file: &Expectations, resolved: bool) -> 
             met.insert(&key);
         }
     }
-    let checked = file.entries().filter(|entry| decided && (resolved || !entry.contains(USED_BY)));
+    let own = file.entries().filter(|entry| is_for_verify(entry));
+    let checked = own.filter(|entry| decided && (resolved || !entry.contains(USED_BY)));
     checked.filter(|entry| !met.contains(entry)).map(String::from).collect()
 }
 

@@ -84,6 +84,14 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
+fn the_entries_of_verify_are_not_taken_to_pass() {
+    let work = Workspace::new();
+    work.write("known.txt", "classcheck expect 1\nclass.magic\nclass.magic p/A\n");
+    let report = work.check("--only class.magic --cases 10 --expect known.txt", 0);
+    assert_eq!(report["now_passing"], serde_json::json!(["class.magic"]));
+}
+
+#[test]
 fn no_name_in_a_merged_report_leaves_the_folder_of_reproducers() {
     let work = Workspace::new();
     work.write("bad.case", FALSE_CLAIM);

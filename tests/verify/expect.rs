@@ -50,3 +50,12 @@ fn an_entry_that_now_passes_is_reported_and_dropped_on_request() {
     fixture.text(&[EXPECT, &["--accept"]].concat());
     assert_eq!(fs::read_to_string(fixture.path("known")).unwrap().lines().count(), 2);
 }
+
+#[test]
+fn the_entries_of_check_are_left_alone() {
+    let known = "classcheck expect 1\ninit.once\nclass.magic crash\nfeature threads\ncrash: no\n";
+    let fixture = Fixture::new().with("A.class", class("A")).with("known", known.into());
+    let report = fixture.text(&["A.class", "--expect=known", "--accept"]);
+    assert_eq!((report.status, &*report.errors), (0, ""));
+    assert_eq!(fs::read_to_string(fixture.path("known")).unwrap(), known);
+}

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::campaign::{self, Counts, Reach, Verdicts};
 use crate::expect::Expectations;
+use crate::expect::is_for_verify;
 use crate::rules::Rule;
 
 /// Raised when a field goes, or changes its meaning.
@@ -186,7 +187,8 @@ impl Report {
                 Some(rule) => counts.rules.get(rule.id()).copied().unwrap_or_default(),
                 None => counts.total(),
             };
-            counts().any(|counts| verdicts(counts).passed + verdicts(counts).known > 0)
+            !is_for_verify(entry)
+                && counts().any(|counts| verdicts(counts).passed + verdicts(counts).known > 0)
                 && counts().all(|counts| !counts.expected.contains_key(entry.as_str()))
         };
         self.now_passing = self.expectations.iter().filter(passes).cloned().collect();
