@@ -101,6 +101,7 @@ impl Content {
     pub fn inflated_size(&self) -> u64 {
         match self {
             Content::Zipped(zipped) if zipped.deflated => zipped.size,
+            Content::Resource(_, resource) => resource.size,
             _ => 0,
         }
     }

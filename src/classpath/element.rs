@@ -132,7 +132,8 @@ impl Element {
     fn add_files(&mut self, files: Files, nest: &Nest, system: bool) -> Result<Manifest, Problem> {
         let manifest = files.iter().find(|(path, _)| path.eq_ignore_ascii_case(Manifest::PATH));
         let manifest = manifest.map(|(_, content)| content.read_class()).transpose()?;
-        let manifest = manifest.map(|bytes| Manifest::parse(&bytes)).unwrap_or_default();
+        let manifest =
+            manifest.map(|bytes| Manifest::parse(&bytes)).transpose()?.unwrap_or_default();
         let container = Container {
             position: self.next,
             application: nest.application,

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::{MAX_MANIFEST_SIZE, Problem};
+
 /// The main attributes that matter here.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Manifest {
@@ -13,9 +15,9 @@ pub(super) struct Manifest {
 impl Manifest {
     pub const PATH: &str = "META-INF/MANIFEST.MF";
 
-    pub fn parse(bytes: &[u8]) -> Manifest {
+    pub fn parse(bytes: &[u8]) -> Result<Manifest, Problem> {
         let mut manifest = Manifest::default();
-        for header in main_headers(bytes) {
+        for header in main_headers(bytes)? {
             let header = String::from_utf8_lossy(&header);
             let Some((name, value)) = header.split_once(':') else { continue };
             if name.eq_ignore_ascii_case("Multi-Release") {
@@ -24,24 +26,28 @@ impl Manifest {
                 manifest.class_path = value.split_ascii_whitespace().filter_map(local).collect();
             }
         }
-        manifest
+        Ok(manifest)
     }
 }
 
 /// Joins continued lines as bytes, because a line may end in the middle of a character.
-fn main_headers(bytes: &[u8]) -> Vec<Vec<u8>> {
+fn main_headers(bytes: &[u8]) -> Result<Vec<Vec<u8>>, Problem> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let lines = bytes
         .split(|&byte| byte == b'\n')
         .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'));
-    let mut headers: Vec<Vec<u8>> = Vec::new();
+    let (mut headers, mut size) = (Vec::<Vec<u8>>::new(), 0);
     for line in lines.take_while(|line| !line.is_empty()) {
+        size += line.len() + 1;
+        if size > MAX_MANIFEST_SIZE {
+            return Err(Problem::ManifestSize);
+        }
         match (line.strip_prefix(b" "), headers.last_mut()) {
             (Some(rest), Some(header)) => header.extend(rest),
             _ => headers.push(line.to_vec()),
         }
     }
-    headers
+    Ok(headers)
 }
 
 /// The path of a URL, unless it has a host or a scheme other than `file`.
@@ -76,6 +82,13 @@ mod tests {
               MULTI-RELEASE: TRUE\r\n\r\nName: x\r\nClass-Path: d.jar\r\n",
         );
         let class_path = ["a b.jar", "é.jar", "/c.jar"].map(PathBuf::from).into();
-        assert_eq!(manifest, Manifest { multi_release: true, class_path });
+        assert_eq!(manifest, Ok(Manifest { multi_release: true, class_path }));
+    }
+
+    #[test]
+    fn only_the_main_section_has_a_limit() {
+        let lines = "a\n".repeat(MAX_MANIFEST_SIZE);
+        assert_eq!(Manifest::parse(lines.as_bytes()), Err(Problem::ManifestSize));
+        assert_eq!(Manifest::parse(format!("a\n\n{lines}").as_bytes()), Ok(Manifest::default()));
     }
 }

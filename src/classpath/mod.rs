@@ -30,6 +30,8 @@ const MAX_CLASS_SIZE: u64 = crate::verify::MAX_CLASS_SIZE as u64;
 pub const MAX_INFLATED_SIZE: u64 = 4 << 30;
 /// The most archives that may lie one inside the other.
 pub const MAX_NESTING: usize = 4;
+/// The most bytes in the main section of a manifest.
+const MAX_MANIFEST_SIZE: usize = 4 << 20;
 
 /// A file that cannot be used, and why.
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +70,9 @@ pub enum Problem {
     /// Past [`MAX_NESTING`].
     #[error("nested deeper than the limit of {MAX_NESTING} archives")]
     Nesting,
+    /// Past `MAX_MANIFEST_SIZE`.
+    #[error("its manifest's main section passes the limit of {} MiB", MAX_MANIFEST_SIZE >> 20)]
+    ManifestSize,
     /// An input has nothing to judge.
     #[error("holds no class files")]
     NoClasses,

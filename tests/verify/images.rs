@@ -92,6 +92,13 @@ fn paths_may_not_be_longer_than_their_image() {
 }
 
 #[test]
+fn entries_that_share_their_data_each_count_against_the_limit() {
+    let mut image = Image::new();
+    image.add(["m", "", "A", "class"], &vec![0; 5 << 20]);
+    as_input(image.bytes(1000)).assert_error("limit of 4 GiB");
+}
+
+#[test]
 fn a_location_may_not_go_on_and_on() {
     let mut image = Image::new();
     image.add(["m", "", "A", "class"], &class("A"));

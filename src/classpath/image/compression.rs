@@ -16,7 +16,7 @@ const SHARED_STRING: u8 = 23;
 const SHARED_DESCRIPTOR: u8 = 25;
 
 /// Each layer has a header: magic, compressed size, size, and the name of its method.
-pub(super) fn expand(image: &Image, data: &[u8]) -> Result<Vec<u8>, Problem> {
+pub(super) fn expand(image: &Image, data: &[u8], stated: usize) -> Result<Vec<u8>, Problem> {
     let mut bytes = data.to_vec();
     for _ in 0..MAX_LAYERS {
         let Some((header, data)) = bytes.split_at_checked(HEADER_SIZE) else { break };
@@ -25,6 +25,10 @@ pub(super) fn expand(image: &Image, data: &[u8]) -> Result<Vec<u8>, Problem> {
             break;
         }
         let size = class_size(field(12, 8))?;
+        // The stated size is what counts against an input's limit. Sharing can make strings longer.
+        if size > 2 * stated + HEADER_SIZE {
+            return Err(Problem::Damaged);
+        }
         let expanded = match image.string(field(20, 4)) {
             b"zip" => unzip(data, size),
             b"compact-cp" => unshare(image, data, size),

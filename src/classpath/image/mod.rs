@@ -37,7 +37,8 @@ pub(super) struct Resource {
     extension: u64,
     offset: u64,
     compressed_size: u64,
-    size: u64,
+    /// Without compression.
+    pub size: u64,
 }
 
 fn big_endian_number(bytes: impl IntoIterator<Item = u8>) -> u64 {
@@ -186,7 +187,11 @@ impl Image {
         let data = data.and_then(|data| data.get(..size)).ok_or(Problem::Image)?;
         let start = self.strings.end + resource.offset as usize;
         self.bytes.passed(start..start + size);
-        if compressed { compression::expand(self, data) } else { Ok(data.to_vec()) }
+        if compressed {
+            compression::expand(self, data, class_size(resource.size)?)
+        } else {
+            Ok(data.to_vec())
+        }
     }
 }
 

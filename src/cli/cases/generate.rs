@@ -19,7 +19,7 @@ pub struct Gen {
     /// How many cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     cases: u64,
-    /// The number of the first, as `check` shows it with the same seed and release
+    /// The number of the first, as `check` and `check --java` show it with the same seed and release
     #[arg(long, value_name = "N", default_value_t = 0)]
     first: u64,
     /// Give the smallest case on this side of each rule that --only names

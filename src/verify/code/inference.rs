@@ -207,9 +207,11 @@ impl Method<'_, '_> {
             return Ok(());
         };
         let offset = flow.listing.instructions()[target].offset;
+        let depth = state.active.depth();
         node.changed |=
             self.merge_frame(&mut state.frame, offset)? | state.active.merge(&flow.active);
-        Ok(())
+        // Each subroutine that has gone was looked for among all the active ones.
+        self.cx.spend((depth - state.active.depth()) * flow.active.depth())
     }
 
     /// Merges the current frame into `old`, and tells whether that changed.

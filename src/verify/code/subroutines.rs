@@ -40,6 +40,10 @@ impl Subroutines {
         self.0.is_empty()
     }
 
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
     /// A measure of the memory and the work that it takes.
     pub fn size(&self) -> usize {
         self.0.iter().map(|active| 8 + 2 * active.touched.len()).sum()
