@@ -18,7 +18,7 @@ pub(super) struct Known {
 }
 
 impl Context<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn known(&mut self, class: Type) -> &mut Known {
         let (known, index) = (&mut self.tables.known, class.name_index());
         if known.len() <= index {

@@ -10,7 +10,7 @@ use crate::verify::Fault;
 use crate::verify::fault::{fail, require};
 
 /// What identifies a local variable across the two kinds of table.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Variable {
     start: u16,
     length: u16,
@@ -18,6 +18,14 @@ pub(super) struct Variable {
     name: u16,
     /// Whether the entry is in a LocalVariableTypeTable.
     generic: bool,
+}
+
+impl Variable {
+    /// Orders the fields as one number, which compares without a branch.
+    fn key(self) -> u128 {
+        let fields = [self.start, self.length, self.slot, self.name, self.generic.into()];
+        fields.into_iter().fold(0, |key, field| key << 16 | u128::from(field))
+    }
 }
 
 impl<'a> Format<'a> {
@@ -122,7 +130,7 @@ impl<'a> Format<'a> {
         // Tools strip the LocalVariableTable and leave the type table behind, and nothing can then
         // be said of its entries.
         let described = self.variables.iter().any(|variable| !variable.generic);
-        self.variables.sort_unstable();
+        self.variables.sort_unstable_by_key(|variable| variable.key());
         let mut previous = None;
         for &variable in &self.variables {
             let shown = || Escaped(self.file.utf8(variable.name).unwrap_or_default());
@@ -152,22 +160,22 @@ impl<'a> Format<'a> {
         // Parameters span the whole method, and need no decoding.
         let inner =
             self.variables.iter().flat_map(ends).filter(|&offset| offset != 0 && offset != size);
-        self.offsets.clear();
-        self.offsets.extend(inner);
-        self.offsets.sort_unstable();
+        let Some(last) = inner.clone().max() else { return Ok(()) };
+        self.starts.clear();
+        self.starts.resize(last + 1, false);
         // Code that cannot be decoded is the verifier's to reject.
         let mut reached = 0;
-        for &offset in &self.offsets {
-            while reached < offset {
-                let Ok(instruction) = code.decode(reached as u32) else { return Ok(()) };
-                reached = instruction.next as usize;
-            }
-            require!(
-                reached == offset,
+        while let Some(start) = self.starts.get_mut(reached) {
+            *start = true;
+            let Ok(instruction) = code.decode(reached as u32) else { break };
+            reached = instruction.next as usize;
+        }
+        match inner.filter(|&offset| offset < reached && !self.starts[offset]).min() {
+            None => Ok(()),
+            Some(offset) => fail!(
                 LOCAL_VARIABLES_BOUNDARY,
                 "a local variable's range has an end at {offset}, inside an instruction"
-            );
+            ),
         }
-        Ok(())
     }
 }

@@ -75,9 +75,10 @@ struct Format<'a> {
     late: LateChecks,
     /// Whether the pool has a dynamic constant or call site.
     has_dynamic: bool,
-    /// Buffers for one method's local variable tables.
+    /// The entries of one method's local variable tables.
     variables: Vec<code::Variable>,
-    offsets: Vec<usize>,
+    /// For each offset, whether an instruction starts there.
+    starts: Vec<bool>,
 }
 
 /// What has been found out about a Utf8 constant.
@@ -102,7 +103,7 @@ impl<'a> Format<'a> {
             late: LateChecks::default(),
             has_dynamic: false,
             variables: Vec::with_capacity(32),
-            offsets: Vec::with_capacity(32),
+            starts: Vec::new(),
         }
     }
 

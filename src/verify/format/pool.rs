@@ -117,9 +117,11 @@ impl Format<'_> {
     /// 4.4.7
     #[inline(always)]
     fn utf8(&self, bytes: &[u8]) -> Result<(), Fault> {
-        self.file.position(bytes, Block::unusual).map_or(Ok(()), |at| self.units(&bytes[at..]))
+        let Some(at) = self.file.position(bytes, Block::unusual) else { return Ok(()) };
+        self.units(&bytes[at..])
     }
 
+    #[inline(never)]
     fn units(&self, bytes: &[u8]) -> Result<(), Fault> {
         for unit in Units(bytes) {
             match unit {
@@ -163,10 +165,10 @@ impl Format<'_> {
                 (typed.map(drop), Form::Field)
             }
         };
-        let typed = typed.and_then(|()| match is_method {
-            true => self.special_descriptor(self.file.utf8(name).unwrap_or_default(), text),
-            false => Ok(()),
-        });
+        let typed = match (typed, self.file.utf8(name)) {
+            (Ok(()), Some(name @ [b'<', ..])) if is_method => self.special_descriptor(name, text),
+            (typed, _) => typed,
+        };
         let always_checked = typed.is_err() && self.major >= 51;
         match typed.and_then(|()| self.spelled(name, form, Rule::POOL_MEMBER_NAME)) {
             Err(_) if !always_checked && self.ignores_name_and_type(index) => Ok(()),
@@ -178,7 +180,6 @@ impl Format<'_> {
     }
 
     /// What HotSpot asks of every NameAndType with a special name, used or not.
-    #[inline(always)]
     fn special_descriptor(&self, name: &[u8], descriptor: &[u8]) -> Result<(), Fault> {
         let wrong = match name {
             b"<clinit>" if self.major >= 51 && self.arbiter.release().0 > 8 => descriptor != b"()V",
