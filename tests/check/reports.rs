@@ -6,6 +6,17 @@ use crate::commands::{FALSE_CLAIM, without_timings};
 use crate::tool::FUSSY;
 use crate::{Workspace, findings};
 
+/// The file stands for those that users have stored, so it is never regenerated.
+#[test]
+fn a_report_of_format_1_opens_whole() {
+    let (work, stored) = (Workspace::new(), include_str!("report-1.json"));
+    work.write("stored.json", stored);
+    work.run("merge stored.json --json again.json", 1);
+    let parse = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+    assert_eq!(parse(&work.read("again.json")), parse(stored));
+    work.run("check classcheck-out", 1);
+}
+
 #[test]
 fn four_shards_merge_into_the_unsharded_report() {
     let work = Workspace::new();

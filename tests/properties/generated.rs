@@ -2,8 +2,9 @@
 
 use classcheck::internal::generate::shrink;
 use classcheck::internal::oracle;
+use classcheck::vm::Step;
 use classcheck::{
-    Case, Cases, MalformedClass, MalformedClasses, Release, Rule, ValidClass, ValidClasses,
+    Case, Cases, Feature, MalformedClass, MalformedClasses, Release, Rule, ValidClass, ValidClasses,
 };
 use proptest::prelude::*;
 use proptest::test_runner::TestError;
@@ -21,6 +22,18 @@ fn the_reference_does_what_the_generator_intends() {
         });
         result.unwrap_or_else(|error| panic!("release {release}: {error}"));
     }
+}
+
+#[test]
+fn leaving_out_the_library_leaves_out_what_needs_it() {
+    let mut cases = Cases::default();
+    cases.0.without = [Feature::Library].into_iter().collect();
+    let result = runner(500).run(&cases, |case| {
+        prop_assert!(case.loaders.is_empty());
+        prop_assert!(!case.steps.iter().any(|step| matches!(step, Step::Threads(_))));
+        Ok(())
+    });
+    result.unwrap_or_else(|error| panic!("{error}"));
 }
 
 #[test]
