@@ -75,7 +75,7 @@ impl Corpus {
             match (summary.findings.first(), summary.counts.inconclusive.keys().next()) {
                 (Some(finding), _) => Err(finding.into()),
                 (None, Some(why)) => Err(why.into()),
-                (None, None) if summary.counts.total().skipped > 0 => Ok(None),
+                (None, None) if summary.verdicts().skipped > 0 => Ok(None),
                 (None, None) => specified(case).map(Some),
             }
         };

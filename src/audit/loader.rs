@@ -60,7 +60,7 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     /// An entry that an earlier namesake hides is judged too, though no other class sees it.
-    pub fn node_for(&self, entry: &Arc<Entry>) -> Arc<Node<'a>> {
+    pub fn node_to_judge(&self, entry: &Arc<Entry>) -> Arc<Node<'a>> {
         let node = self.find(&entry.name);
         match node.entry().is_some_and(|found| Arc::ptr_eq(found, entry)) {
             true => node,

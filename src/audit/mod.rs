@@ -161,7 +161,8 @@ impl<'a> Audit<'a> {
         }
         let in_view = entries.par_iter().zip(&views);
         // A pass of its own, before class files push the tables out of the caches.
-        let nodes: Vec<_> = in_view.clone().map(|(it, view)| loaders[view].node_for(it)).collect();
+        let nodes: Vec<_> =
+            in_view.clone().map(|(it, view)| loaders[view].node_to_judge(it)).collect();
         let judge = |verifier: &mut Verifier, ((entry, view), node): ((&Arc<Entry>, &View), _)| {
             let loader = &loaders[view];
             let outcome = match entry.is_module() {

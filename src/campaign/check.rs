@@ -55,7 +55,7 @@ impl Check {
     /// ```
     pub fn run<T: Target + 'static>(&self, make: impl Fn() -> T + Sync) -> io::Result<Summary> {
         let summary = self.run_on(None, make)?;
-        match summary.counts.total() {
+        match summary.verdicts() {
             all if all.judged() == 0 => Err(io::Error::other(format!("no case was judged: {all}"))),
             _ => Ok(summary),
         }
@@ -78,7 +78,7 @@ impl Check {
             release,
             platform: None,
             jobs: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
-            without: config.without.with_dependents(),
+            without: config.lacking(),
             expected: &self.expected,
             fail_fast: false,
             stop: &AtomicBool::new(false),

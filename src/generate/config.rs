@@ -41,8 +41,13 @@ impl Default for Config {
 }
 
 impl Config {
+    /// The features that are left out, with those that need them.
+    pub(crate) fn lacking(&self) -> Features {
+        self.without.with_dependents()
+    }
+
     pub(super) fn allows(&self, feature: Feature) -> bool {
-        !self.without.with_dependents().contains(feature)
+        !self.lacking().contains(feature)
     }
 
     /// Whether the target has the check that one side of a rule needs. A twin needs none.

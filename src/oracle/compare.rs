@@ -57,8 +57,7 @@ pub fn compare(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::case::Case;
-    use crate::case::{Event, Outcome, Thrown, Value};
+    use crate::case::{Case, Event, Outcome, Thrown, Value};
     use crate::rules::Release;
 
     const CASE: &str = "classcheck 1

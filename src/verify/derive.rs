@@ -179,7 +179,7 @@ impl Derivation<'_> {
         hiding.sort_unstable();
         class.methods.filter(|method| {
             method.flags & flags::PROTECTED != 0
-                || method.flags & (flags::FINAL | flags::PRIVATE | flags::STATIC) == flags::FINAL
+                || forbids_overriding(method.flags)
                 || hiding.binary_search(&method.index).is_ok()
         })
     }
@@ -284,8 +284,7 @@ impl Derivation<'_> {
             for (method, overridden) in class.methods.shared_with(&superclass.methods) {
                 // 5.4.5. Overriding through a class in between would have failed in that class.
                 let overrides = method.flags & (flags::PRIVATE | flags::STATIC) == 0
-                    && overridden.flags & (flags::FINAL | flags::PRIVATE | flags::STATIC)
-                        == flags::FINAL
+                    && forbids_overriding(overridden.flags)
                     && (overridden.flags & flags::ACCESS != 0
                         || class.shares_package_with(superclass))
                     && (!class.is_interface()
@@ -300,6 +299,11 @@ impl Derivation<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a method with these flags could be overridden, were it not final.
+fn forbids_overriding(method: u16) -> bool {
+    method & (flags::FINAL | flags::PRIVATE | flags::STATIC) == flags::FINAL
 }
 
 /// 5.4.4

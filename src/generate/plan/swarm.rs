@@ -60,7 +60,7 @@ impl Swarm {
         ] {
             flavors &= !(u32::from(!config.allows(feature)) * bit(flavor));
         }
-        Swarm { flavors, without: config.without.with_dependents(), size: choices.range(1..=3) }
+        Swarm { flavors, without: config.lacking(), size: choices.range(1..=3) }
     }
 
     pub fn has(self, flavor: Flavor) -> bool {

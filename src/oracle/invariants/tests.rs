@@ -1,8 +1,7 @@
 //! Each invariant fails on a trace that breaks it, and passes the legal trace beside it.
 
 use super::check_invariants;
-use crate::case::Case;
-use crate::case::{ClassId, End, Event, LoaderId, Outcome, StepTrace, Thrown, Trace, Value};
+use crate::case::{Case, ClassId, End, Event, LoaderId, Outcome, StepTrace, Thrown, Trace, Value};
 use crate::rules::Rule;
 
 const L1: LoaderId = LoaderId(3);

@@ -22,6 +22,7 @@ impl Context<'_> {
     pub(super) fn known(&mut self, class: Type) -> &mut Known {
         let (known, index) = (&mut self.tables.known, class.name_index());
         if known.len() <= index {
+            // New names come one after another, so this makes room for the next few too.
             known.resize(index + 16, Known::default());
         }
         &mut known[index]
